@@ -5,7 +5,7 @@ export const APPLICATION_ID = 0x53706f72;
 export const CASE_FORMAT = 1;
 
 /** Raise it whenever the derived tables, the views or a rule change: an older case is then derived again. */
-export const ENGINE = 1;
+export const ENGINE = 2;
 
 /** What the examiner said. Like the evidence, it is carried into every rebuild. */
 export const EXAMINER_TABLES = `
