@@ -13,6 +13,7 @@ import { binaryImage } from './image/binary.ts';
 import { delimitedImage } from './image/delimited.ts';
 import { imageDigest } from './image/digest.ts';
 import { xmlImage } from './image/xml.ts';
+import { METRIC_READERS } from './metrics/readers.ts';
 import { HEAD_BYTES, type Reader } from './reader.ts';
 import { SYSCALL_READERS } from './syscalls/readers.ts';
 import { jettyLog } from './web/jetty.ts';
@@ -32,6 +33,7 @@ export const READERS = {
   settings: [siteXml, versionFile],
   digests: [imageDigest],
   hosts: [hostsFile],
+  metrics: METRIC_READERS,
 } as const;
 
 const ALL: readonly Reader<unknown>[] = Object.values(READERS).flat();

@@ -14,6 +14,10 @@ const GENERATED: Files = {
   MANIFEST: Buffer.from(
     `# spoor-collection: 1\n# host: master\n# zone: UTC\n${'a'.repeat(64)}  ./ranger\n\\${'b'.repeat(64)}  ./a\\nb\n`,
   ),
+  telegraf: Buffer.from(`cpu,host=a\\ b idle=98.5,cores=8i,up=t,os="x \\"y" ${T0}000000\n`.repeat(3)),
+  'metrics.csv': Buffer.from(
+    'Load\nTime;Host;"CPU %";mem.used\n14/02/2014 14:30;a;1,5;2 GiB\n14/02/2014 14:35;a;;3 GiB\n',
+  ),
   jobtracker: Buffer.from('Meta VERSION="1" .\nJob JOBID="job_201001010000_0001" JOBNAME="sort" .\n'),
 };
 

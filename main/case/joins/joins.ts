@@ -4,6 +4,7 @@ import { joinIntegrity } from './integrity/join.ts';
 import { joinJobs } from './jobs/join.ts';
 import type { Draft } from './join.ts';
 import { joinLineage } from './lineage/join.ts';
+import { joinMetrics } from './metrics/join.ts';
 import { joinOpens } from './opens/join.ts';
 import { joinProcesses } from './processes/join.ts';
 
@@ -16,4 +17,5 @@ export const JOINS: ((draft: Draft) => void)[] = [
   joinLineage,
   joinOpens,
   joinIntegrity,
+  joinMetrics,
 ];

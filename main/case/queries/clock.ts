@@ -1,10 +1,13 @@
 import type { Database } from 'better-sqlite3';
+import { METRIC_READERS } from '../../readers/metrics/readers.ts';
 import { statement } from './statement.ts';
 
 /** Whether a case's times are instants, stamps in an unknown zone, or some of each. */
 export type Clock = 'absolute' | 'wall' | 'mixed';
 
 const CLOCKS = `SELECT max(time_basis = 'wall') AS wall, max(time_basis NOT IN ('wall', 'none')) AS absolute`;
+
+const METRIC_FORMATS = METRIC_READERS.map(({ format }) => `'${format}'`).join();
 
 interface Clocks {
   wall: number | null;
@@ -28,7 +31,8 @@ export interface EvidenceSpan {
   last_ms: number | null;
 }
 
+/** Metrics do not count: they say nothing of what happened to files while they were taken. */
 export function evidenceSpan(db: Database): EvidenceSpan {
-  const sql = 'SELECT min(first_ms) AS first_ms, max(last_ms) AS last_ms FROM source';
+  const sql = `SELECT min(first_ms) AS first_ms, max(last_ms) AS last_ms FROM source WHERE format NOT IN (${METRIC_FORMATS})`;
   return statement<EvidenceSpan>(db, sql).get() ?? { first_ms: null, last_ms: null };
 }

@@ -5,6 +5,7 @@ import { contentBytes } from '../../evidence/store.ts';
 import { maskJobSecrets } from '../../readers/common/mask-settings.ts';
 import { maskSecrets } from '../../readers/common/mask.ts';
 import { textAt } from '../../readers/common/text.ts';
+import { METRIC_READERS } from '../../readers/metrics/readers.ts';
 import type { Span } from '../../readers/reader.ts';
 import { readerOf } from '../../readers/registry.ts';
 import { YARN_READERS } from '../../readers/yarn/readers.ts';
@@ -16,7 +17,8 @@ export const MAX_CONTEXT_LINES = 100;
 const CONTEXT_BYTES = 256 << 10;
 const DUMPED_BYTES = 64 << 10;
 const SHORTEST_HASH = 8;
-const JOB_FORMATS = new Set(Object.values(YARN_READERS).flatMap((readers) => readers.map(({ format }) => format)));
+/** These may quote any setting or address. */
+const FREE_FORMATS = new Set([...Object.values(YARN_READERS), METRIC_READERS].flat().map(({ format }) => format));
 const REF = /^([\da-f]{1,64}):(\d{1,15})$/i;
 
 export interface RawRecord extends Span {
@@ -129,7 +131,7 @@ function citationsAt(db: Database, ref: string): Citation[] {
     .pluck()
     .all(place);
   if (eventIds.length > 0) return eventIds.flatMap((eventId) => citationsOf(db, eventId));
-  const sql = ['file_record', 'replica', 'job_citation', 'job_path', 'finding_record']
+  const sql = ['file_record', 'replica', 'job_citation', 'job_path', 'finding_record', 'metric_point']
     .map(
       (table) => `SELECT NULL AS event_id, source_id, line, offset, length, NULL AS rule FROM ${table} WHERE ${here}`,
     )
@@ -158,7 +160,7 @@ export function openRecord(db: Database, citation: Citation, context: number, re
   const { name, host, format, sha256 } = source;
   const bytes = contentBytes(db, source.content_id);
   const described = readerOf(format)?.describe?.(bytes, citation);
-  const mask = reveal ? (plain: string) => plain : JOB_FORMATS.has(format) ? maskJobSecrets : maskSecrets;
+  const mask = reveal ? (plain: string) => plain : FREE_FORMATS.has(format) ? maskJobSecrets : maskSecrets;
   const text =
     reveal && described !== undefined
       ? revealed(bytes, citation, format, described)

@@ -1,0 +1,36 @@
+import type { Stamp } from '../common/stamp.ts';
+import type { Span } from '../reader.ts';
+
+export type Tag = readonly [name: string, value: string];
+
+/** One value of a row. A series is its measurement, tags and field. */
+export interface Sample {
+  measurement: string | null;
+  /** The machine's name is under `host`, whatever the file called it. */
+  tags: readonly Tag[];
+  field: string;
+  /** Null for a cell that is empty or unreadable. True is 1, and false is 0. */
+  value: number | null;
+}
+
+/** One line of a file of metrics. */
+export interface MetricRow extends Span {
+  /** The time as the file has it. */
+  stampText: string;
+  stamp: Stamp;
+  samples: Sample[];
+}
+
+/** `cpu.usage_idle{cpu=cpu0,host=worker1}` */
+export function seriesName({ measurement, tags, field }: Omit<Sample, 'value'>): string {
+  const metric = measurement === null ? field : `${measurement}.${field}`;
+  return tags.length === 0 ? metric : `${metric}{${tagsText(tags)}}`;
+}
+
+/** In order of name, and escaped as in the line protocol. */
+export function tagsText(tags: readonly Tag[]): string {
+  return tags
+    .map((tag) => tag.map((part) => part.replace(/[,=]/g, '\\$&')).join('='))
+    .sort()
+    .join();
+}

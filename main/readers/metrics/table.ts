@@ -1,0 +1,111 @@
+/** Finds the tables in a text file: their separator, their headers and their rows. */
+import type { Line } from '../common/text.ts';
+import type { Tally } from '../reader.ts';
+import { cellsOf, SEPARATORS } from './cells.ts';
+import { headerOf, isTime, isTimeName, stampIn, type Header } from './header.ts';
+
+const MAX_TITLE_LINES = 20;
+/** How many rows are looked at to tell what the columns hold. */
+const SAMPLED_ROWS = 200;
+const MAX_COLUMNS = 4096;
+/** InfluxDB's annotations, Excel's note of the separator, and empty rows. */
+const NO_ROW = /^(?:"?(?:#(?!\s?(?:time|date|host))|sep=)|[\s,;|"]*$)/i;
+
+export interface TableRow {
+  line: Line;
+  cells: string[];
+  header: Header;
+}
+
+interface Table {
+  separator: string;
+  header: Header;
+  /** The header's own line. A file of bare pairs has none. */
+  text: string | null;
+  /** Telegraf writes one header, for its first measurement, and then the other measurements' rows below it. */
+  onlyMeasurement: string | undefined;
+}
+
+/** A header may be followed by another, as in InfluxDB's answers. Yields nothing if no table begins near the top. */
+export function* tableRows(lines: Iterable<Line>, tally: Tally): Generator<TableRow> {
+  let table: Table | undefined;
+  let titles = 0;
+  for (const [line, ahead] of withLookAhead(filled(lines, tally))) {
+    if (!table) {
+      table = SEPARATORS.values()
+        .map((separator) => tableAt(line, ahead(), separator))
+        .find(Boolean);
+      if (!table && ++titles > MAX_TITLE_LINES) return;
+      if (table?.text !== null) {
+        tally.otherLines++;
+        continue;
+      }
+    }
+    const { separator, header, onlyMeasurement } = table;
+    const cells = cellsOf(line.text, separator);
+    const { text, ...span } = line;
+    if (!cells) tally.lose({ ...span, reason: 'a quote in the row is never closed' });
+    else if (text === table.text) tally.otherLines++;
+    else if (isHeader(cells)) {
+      // The rows of a table that has no numbers must not be read under the header before it.
+      table = tableAt(line, ahead(), separator) ?? { ...table, text, header: { ...header, values: [] } };
+      tally.otherLines++;
+    } else if (header.values.length === 0) tally.otherLines++;
+    else if (onlyMeasurement !== undefined && cells[1] !== onlyMeasurement)
+      tally.lose({
+        ...span,
+        reason: `the header names only the columns of ${onlyMeasurement}: save a file for each measurement`,
+      });
+    else if (cells.slice(header.width).some(Boolean))
+      tally.lose({ ...span, reason: 'the row has more cells than the header: quote numbers that have commas' });
+    else yield { line, cells, header };
+  }
+}
+
+function isHeader(cells: string[]): boolean {
+  return cells.some((cell) => !/\d/.test(cell) && isTimeName(cell)) && !cells.some(isTime);
+}
+
+function tableAt(line: Line, ahead: Line[], separator: string): Table | undefined {
+  const names = cellsOf(line.text, separator);
+  if (!names || names.length < 2 || names.length > MAX_COLUMNS) return undefined;
+  const below = ahead.map(({ text }) => cellsOf(text, separator) ?? []);
+  const end = below.findIndex((cells) => isHeader(cells) && cells.join() !== names.join());
+  const rows = below.slice(0, end < 0 ? undefined : end).filter((cells) => !isHeader(cells));
+  if (isTime(stampIn(names, [0]))) {
+    const header = names.length === 2 ? headerOf(['timestamp', 'value'], [names, ...rows]) : null;
+    return header ? { separator, header, text: null, onlyMeasurement: undefined } : undefined;
+  }
+  const first = rows[0]?.[1];
+  const isMixed =
+    names[1] === 'measurement' && rows.some((cells) => cells[1] !== first && cells.length !== names.length);
+  const header = headerOf(names, isMixed ? rows.filter((cells) => cells[1] === first) : rows);
+  if (!header) return undefined;
+  return {
+    separator,
+    header,
+    text: line.text,
+    onlyMeasurement: isMixed && header.field === undefined ? first : undefined,
+  };
+}
+
+function* filled(lines: Iterable<Line>, tally: Tally): Generator<Line> {
+  for (const line of lines) {
+    if (NO_ROW.test(line.text)) tally.otherLines++;
+    else yield line;
+  }
+}
+
+/** Each line, and a way to see those just after it. */
+function* withLookAhead(lines: Iterator<Line>): Generator<[Line, () => Line[]]> {
+  const waiting: Line[] = [];
+  const ahead = () => {
+    for (let next; waiting.length < SAMPLED_ROWS && !(next = lines.next()).done;) waiting.push(next.value);
+    return waiting;
+  };
+  for (;;) {
+    const line: Line | undefined = waiting.shift() ?? lines.next().value;
+    if (!line) return;
+    yield [line, ahead];
+  }
+}
