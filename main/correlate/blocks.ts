@@ -73,7 +73,10 @@ export class Replicas {
       const size = file.size === null ? null : bytes;
       if (this.settleBlock(id, fileId, inPool, id < 0n ? null : size) || !blocksPlace) continue;
       this.#facts.replica({
-        ...blocksPlace,
+        sourceId: blocksPlace.sourceId,
+        line: blocksPlace.line,
+        offset: blocksPlace.offset,
+        length: blocksPlace.length,
         blockId: id,
         fileId,
         size,
@@ -92,7 +95,7 @@ export class Replicas {
     inPool: (pool: string | null) => boolean,
     size: number | null,
   ): boolean {
-    const sightings = this.#byGroup.get(groupOf(id));
+    const sightings = this.#byGroup.size > 0 && this.#byGroup.get(groupOf(id));
     if (!sightings) return false;
     // A legacy block's random id may be negative without being a group's.
     const isOurs = ({ blockId, pool }: Sighting) => (blockId === id || groupOf(blockId) === id) && inPool(pool);

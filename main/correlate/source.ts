@@ -84,7 +84,7 @@ export class Source implements Tally {
   }
 
   /** The reading that counts. A refused file yields nothing. */
-  *read<Item>(reader: Reader<Item>, tally: Tally = this): Generator<Item> {
+  *read<Item>(reader: Pick<Reader<Item>, 'read'>, tally: Tally = this): Generator<Item> {
     try {
       yield* reader.read(this.bytes, tally);
     } catch (error) {

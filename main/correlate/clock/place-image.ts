@@ -3,12 +3,12 @@
  * it never gives a log a zone.
  */
 import { auditLog } from '../../readers/audit/audit-log.ts';
-import { ROOT_INODE } from '../../readers/common/inode.ts';
+import { Column } from '../../readers/image/column.ts';
 import { entryOf } from '../collections.ts';
-import { LoadedImage } from '../namespace/loaded-image.ts';
+import type { LoadedImage } from '../namespace/loaded-image.ts';
 import { callOf, type AuditLog } from '../operations/call-stream.ts';
 import { changesNames } from '../operations/commands.ts';
-import { childPath, parentOf } from '../paths.ts';
+import { parentOf } from '../paths.ts';
 import { silentTally } from '../source.ts';
 import type { EditsSurvey } from '../survey/edits.ts';
 import type { ImageSurvey } from '../survey/images.ts';
@@ -45,7 +45,7 @@ export function placeImage(
   if (isBefore || isAfter || touchesEdits) return asStamped;
   if (!exact) return null;
 
-  const times = newestFolders(new LoadedImage(image));
+  const times = newestFolders(image.load());
   const votes = confirmedTimes(times, audits, marginMs);
   const [best, second] = [...votes].sort(([, a], [, b]) => b.size - a.size);
   // One busy folder could agree with a wrong shift by chance.
@@ -86,12 +86,23 @@ function confirmedTimes(times: Map<string, number>, audits: AuditLog[], maxShift
 }
 
 function newestFolders(image: LoadedImage): Map<string, number> {
-  const paths = new Map([[ROOT_INODE, '/']]);
-  for (const [inode, path] of paths) {
-    for (const { name, child } of image.current.get(inode)?.values() ?? []) {
-      if (image.inodes.get(child)?.type === 'directory' && !paths.has(child)) paths.set(child, childPath(path, name));
+  /** For each folder's own row, the row by which it was first reached, plus one. */
+  const reachedBy = new Column();
+  const folders = [image.root];
+  for (const folder of folders) {
+    for (const row of image.childrenOf(folder)) {
+      if (image.traitsAt(row)?.type !== 'directory' || reachedBy.get(image.ownRow(row))) continue;
+      reachedBy.set(image.ownRow(row), row + 1);
+      folders.push(row);
     }
   }
-  const times = [...paths].map(([inode, path]) => [path, image.inodes.get(inode)?.mtimeMs ?? 0] as const);
-  return new Map(times.sort(([, a], [, b]) => b - a).slice(0, NEWEST_FOLDERS));
+  const pathOf = (folder: number) => {
+    const names = [];
+    for (let row = folder; row >= 0 && row !== image.root; row = reachedBy.get(image.parentAt(row)) - 1)
+      names.push(image.nameAt(row));
+    return `/${names.reverse().join('/')}`;
+  };
+  const timeOf = (row: number) => image.mtimeAt(row) ?? 0;
+  const newest = folders.sort((a, b) => timeOf(b) - timeOf(a)).slice(0, NEWEST_FOLDERS);
+  return new Map(newest.map((row) => [pathOf(row), timeOf(row)]));
 }

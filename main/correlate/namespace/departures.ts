@@ -33,7 +33,7 @@ export class Departures {
       const departure = this.#lastFrom.get(top);
       if (!departure || departure.timeMs < sinceMs) continue;
       const rest = namesOf(path.slice(top.length));
-      return rest.reduce<Node | undefined>((node, name) => node?.children?.get(name), departure.node)?.file ?? null;
+      return rest.reduce<Node | undefined>((node, name) => node?.childNamed(name), departure.node)?.file ?? null;
     }
     return null;
   }

@@ -44,7 +44,7 @@ export class Files {
   readonly #setting: FileSetting;
   readonly #observer: FileObserver;
   readonly #accesses = new Map<string, Access>();
-  readonly #firstAccesses = new WeakMap<Ownership, Access>();
+  readonly #firstAccesses = new WeakMap<Ownership | Access, Access>();
 
   constructor(facts: Facts, ids: Ids, setting: FileSetting, observer: FileObserver) {
     this.#facts = facts;
@@ -58,7 +58,7 @@ export class Files {
   }
 
   /** The file's access with some parts changed. Equal values give the same object. */
-  accessWith(file: TrackedFile, parts: Partial<Access>): Access {
+  accessWith(file: Pick<TrackedFile, 'access'>, parts: Partial<Access>): Access {
     const { owner = file.access?.owner ?? null, group = file.access?.group ?? null } = parts;
     const { mode = file.access?.mode ?? null, acl = file.access?.acl ?? null } = parts;
     return entryOf(this.#accesses, `${owner}\0${group}\0${mode}\0${acl}`, () => ({ owner, group, mode, acl }));
@@ -69,6 +69,13 @@ export class Files {
     if (file.access) return this.accessWith(file, perm);
     const access = this.#firstAccesses.get(perm) ?? this.accessWith(file, perm);
     this.#firstAccesses.set(perm, access);
+    return access;
+  }
+
+  /** The same for a whole access that an image repeats. */
+  accessLike(whole: Access): Access {
+    let access = this.#firstAccesses.get(whole);
+    if (!access) this.#firstAccesses.set(whole, (access = this.accessWith({ access: null }, whole)));
     return access;
   }
 

@@ -3,6 +3,7 @@ import type { Facts, FileSetting, Ids } from '../facts.ts';
 import { childPath, isInTrash } from '../paths.ts';
 import { Departures } from './departures.ts';
 import { Files, type FileObserver, type TrackedFile } from './files.ts';
+import type { Sleepers } from './sleepers.ts';
 import { Snapshots } from './snapshots.ts';
 import { beginHold, endHold, exactly, hasFile, Tree, type FileNode, type Moment, type Node } from './tree.ts';
 
@@ -25,8 +26,10 @@ export class Namespace {
   when: Moment = exactly(null);
   /** The unbroken run of edits that vouches for the present, or null while only the audit log does. */
   run: number | null = null;
-  /** The live files whose inode is known. */
+  /** The live files that are awake and whose inode is known. `nodeOf` finds the others too. */
   readonly byInode = new Map<number, FileNode>();
+  /** The files from images that no log has named. They are in neither `byInode` nor `lost`. */
+  readonly sleepers = new Set<Sleepers>();
   /** Files that left their path unseen. A later image may say where they went. */
   readonly lost = new Set<TrackedFile>();
   readonly #lostByInode = new Map<number, TrackedFile>();
@@ -154,7 +157,7 @@ export class Namespace {
 
   /** A lost file has turned up at this empty path. */
   revive(ghost: Node, file: TrackedFile): FileNode {
-    this.lost.delete(file);
+    this.stopSeeking(file);
     return this.#appear(ghost, file.type, file);
   }
 
@@ -178,10 +181,26 @@ export class Namespace {
     this.byInode.set(inode, node);
   }
 
+  /** The live file with this inode. */
+  nodeOf(inode: number): FileNode | undefined {
+    let node = this.byInode.get(inode);
+    for (const each of this.sleepers) node ??= each.wakeInode(inode);
+    return node;
+  }
+
+  /** Shows every live file, and wakes none. */
+  visitFiles(visit: (node: FileNode) => void): void {
+    for (const node of this.tree.root.subtree()) {
+      if (hasFile(node)) visit(node);
+      node.asleep?.sleepers.walk(node, node.asleep.row, node.path, visit);
+    }
+  }
+
   /** Deletes a file and all below it. `inherited` says that the event was about another file. */
   remove(top: FileNode, eventId: number, inherited: boolean): void {
     this.#noteDeparture(top);
-    this.#takeOut(top, this.when, (node) => {
+    if (this.snapshots.mayHold(0)) top.wakeSubtree();
+    this.#takeOut(top, this.when, false, (node) => {
       if (inherited || node !== top) this.tree.holdOf(node).inheritedEventId = eventId;
       node.file.deletedMs = this.when.ms;
       if (this.snapshots.mayHold(node.file.bornBefore)) this.retained.add(node.file);
@@ -197,19 +216,31 @@ export class Namespace {
 
   /** The file is not at its path any more, and the logs do not say why. It was there at `lastSureMs`. */
   lose(top: FileNode, lastSureMs: number | null = null): void {
-    this.#takeOut(top, { ms: null, earliestMs: lastSureMs, latestMs: null }, ({ file }) => {
-      this.lost.add(file);
-      if (file.inode !== null) this.#lostByInode.set(file.inode, file);
-    });
+    this.#takeOut(top, { ms: null, earliestMs: lastSureMs, latestMs: null }, true, ({ file }) => this.#seek(file));
+  }
+
+  #seek(file: TrackedFile): void {
+    this.lost.add(file);
+    if (file.inode !== null) this.#lostByInode.set(file.inode, file);
+  }
+
+  /** It has become known what happened to a file that may have been lost. */
+  stopSeeking(file: TrackedFile): void {
+    this.lost.delete(file);
+    if (file.inode !== null && this.#lostByInode.get(file.inode) === file) this.#lostByInode.delete(file.inode);
   }
 
   /** The file with this inode, when its path is no longer known. */
   lostFile(inode: number): TrackedFile | null {
-    const file = this.#lostByInode.get(inode);
-    return file && this.lost.has(file) ? file : null;
+    for (const each of this.sleepers) {
+      const file = each.takeLost(inode);
+      if (file) this.#seek(file);
+    }
+    return this.#lostByInode.get(inode) ?? null;
   }
 
-  #takeOut(top: Node, when: Moment, each: (node: FileNode) => void): void {
+  /** A file that is lost in its sleep sleeps on, and is not shown to `each`. */
+  #takeOut(top: Node, when: Moment, isLost: boolean, each: (node: FileNode) => void): void {
     for (const node of top.subtree()) {
       if (hasFile(node)) {
         endHold(this.tree.holdOf(node), when);
@@ -217,6 +248,11 @@ export class Namespace {
         each(node);
       }
       this.tree.vacate(node);
+      node.asleep?.sleepers.takeOut(node, node.asleep.row, isLost, (sleeper) => {
+        endHold(this.tree.holdOf(sleeper), when);
+        if (!isLost) each(sleeper);
+        this.tree.vacate(sleeper);
+      });
     }
     this.tree.detach(top);
   }
@@ -243,12 +279,7 @@ export class Namespace {
     this.#attach(top, target);
 
     const { when, tree } = this;
-    for (const node of top.subtree()) {
-      if (!hasFile(node)) {
-        tree.vacate(node);
-        tree.detach(node);
-        continue;
-      }
+    const carry = (node: FileNode) => {
       const path = node === top ? dst : childPath(node.parent?.path ?? '', node.name);
       const next = tree.newHold(path, node.file.fileId);
       const hold = tree.holdOf(node);
@@ -263,6 +294,16 @@ export class Namespace {
       node.path = path;
       node.hold = next;
       node.file.lastHoldId = next.id;
+    };
+    for (const node of top.subtree()) {
+      const { path, asleep } = node;
+      if (hasFile(node)) {
+        carry(node);
+        asleep?.sleepers.change(node, asleep.row, path, carry);
+      } else {
+        tree.vacate(node);
+        tree.detach(node);
+      }
     }
   }
 
@@ -324,6 +365,7 @@ export class Namespace {
 
   /** So much went unlogged after `lastSureMs` that no path can be trusted to hold the same file. */
   loseAll(lastSureMs: number | null): void {
+    this.tree.root.wakeChildren();
     for (const node of this.tree.root.children?.values() ?? []) if (hasFile(node)) this.lose(node, lastSureMs);
     this.loseTrack();
   }
@@ -333,9 +375,14 @@ export class Namespace {
     const held = this.retained.size > 0 ? this.snapshots.heldFiles() : new Set();
     for (const file of this.retained) this.files.finish(file, held.has(file) ? 'snapshot' : 'deleted');
     for (const file of this.lost) this.files.finish(file, null);
-    for (const node of this.tree.root.subtree()) {
+    for (const each of this.sleepers) each.finishLost(null);
+    const finishLive = (node: Node) => {
       if (node.file) this.files.finish(node.file, isInTrash(node.path) ? 'trash' : 'live');
       this.tree.vacate(node);
+    };
+    for (const node of this.tree.root.subtree()) {
+      finishLive(node);
+      node.asleep?.sleepers.walk(node, node.asleep.row, node.path, finishLive);
     }
   }
 }

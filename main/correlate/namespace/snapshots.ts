@@ -70,7 +70,7 @@ export class Snapshots {
     if (id === undefined) return null;
     let node: Node | undefined = root;
     for (const childName of rest) {
-      const live: Node | undefined = node.children?.get(childName);
+      const live: Node | undefined = node.childNamed(childName);
       const past: PastName[] | undefined = this.#past.get(node)?.get(childName);
       node = live?.file && live.since <= id ? live : past?.find(({ since, until }) => since <= id && id < until)?.node;
       if (!node) return null;
@@ -78,7 +78,7 @@ export class Snapshots {
     return node.file;
   }
 
-  /** Every file that some snapshot holds. */
+  /** Every file that is awake and that some snapshot holds. */
   heldFiles(): Set<TrackedFile> {
     const held = new Set<TrackedFile>();
     const toVisit = [...this.#taken].map(([node, names]) => ({ node, ids: [...names.values()] }));

@@ -3,6 +3,7 @@ import { entryOf } from '../collections.ts';
 import type { Facts, Hold, Ids } from '../facts.ts';
 import { childPath, isVirtual, nameOf, normalised, parentOf } from '../paths.ts';
 import type { TrackedFile } from './files.ts';
+import type { Sleepers } from './sleepers.ts';
 
 /** When a change happened: at `ms`, or failing that, between two bounds. */
 export interface Moment {
@@ -24,12 +25,20 @@ export interface Move {
   generation: number;
 }
 
+/** Where a folder's children from an image are, until something wakes them. */
+export interface SleepingChildren {
+  sleepers: Sleepers;
+  row: number;
+}
+
 /** A path. One with no file is a ghost: something named it, and it is empty or nobody knows. */
 export class Node {
   name: string;
   path: string;
   parent: Node | null;
+  /** Those that are awake. */
   children: Map<string, Node> | null = null;
+  asleep: SleepingChildren | null = null;
   file: TrackedFile | null = null;
   hold: Hold | null = null;
   /** Of a ghost, that nothing is there; of a folder, that all its children are known. Read it by `Tree.isCertain`. */
@@ -59,7 +68,23 @@ export class Node {
     this.generation = generation;
   }
 
-  /** This node and all below it, parents first. */
+  childNamed(name: string): Node | undefined {
+    return this.children?.get(name) ?? this.asleep?.sleepers.child(this, this.asleep.row, name);
+  }
+
+  wakeChildren(): void {
+    this.asleep?.sleepers.wakeChildren(this, this.asleep.row);
+  }
+
+  wakeSubtree(): void {
+    const toWake: Node[] = [this];
+    for (let node; (node = toWake.pop());) {
+      node.wakeChildren();
+      for (const child of node.children?.values() ?? []) toWake.push(child);
+    }
+  }
+
+  /** This node and all below it that are awake, parents first. */
   subtree(): Node[] {
     const nodes: Node[] = [this];
     for (const node of nodes) if (node.children) for (const child of node.children.values()) nodes.push(child);
@@ -120,7 +145,7 @@ export class Tree {
   }
 
   child(parent: Node, name: string, path?: string): Node {
-    let node = parent.children?.get(name);
+    let node = parent.childNamed(name);
     if (node && this.#isCurrent(node)) return node;
     if (node) this.dropGhost(node);
     node = new Node(name, parent, this.generation, path);
@@ -175,18 +200,7 @@ export class Tree {
   }
 
   newHold(path: string, fileId: number | null): Hold {
-    return {
-      id: ++this.#ids.hold,
-      fileId,
-      path,
-      fromMs: null,
-      toMs: null,
-      sureFromMs: null,
-      sureToMs: null,
-      alias: false,
-      inheritedEventId: null,
-      nextHoldId: null,
-    };
+    return openHold(++this.#ids.hold, path, fileId);
   }
 
   /** A hold for a path that an event names outside the tree. With a file, the path led to it without being its name. */
@@ -199,6 +213,21 @@ export class Tree {
       return hold.id;
     });
   }
+}
+
+export function openHold(id: number, path: string, fileId: number | null): Hold {
+  return {
+    id,
+    fileId,
+    path,
+    fromMs: null,
+    toMs: null,
+    sureFromMs: null,
+    sureToMs: null,
+    alias: false,
+    inheritedEventId: null,
+    nextHoldId: null,
+  };
 }
 
 export function beginHold(hold: Hold, when: Moment): void {

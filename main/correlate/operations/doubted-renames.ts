@@ -11,6 +11,7 @@ export function correctRename(ns: Namespace, node: Node): boolean {
   const { doubtedRename } = node;
   if (!doubtedRename || !hasFile(node)) return false;
   node.doubtedRename = null;
+  node.wakeSubtree();
   if (node.subtree().some(({ provenBy }) => provenBy > doubtedRename.eventId)) return false;
   ns.moveInside(node, doubtedRename.oldName);
   return true;

@@ -3,7 +3,6 @@ import { DAY } from '../clock/zones.ts';
 import { Queue } from '../collections.ts';
 import type { Ids } from '../facts.ts';
 import { adoptImage } from '../namespace/adopt-image.ts';
-import { LoadedImage } from '../namespace/loaded-image.ts';
 import { exactly, type Moment } from '../namespace/tree.ts';
 import type { ImageSurvey } from '../survey/images.ts';
 import { applyEdit, type EditContext } from './apply-edit.ts';
@@ -212,7 +211,7 @@ export class EditReplay {
   #adopt(entry: ImageEntry, followedUntilMs: number): void {
     const { ns, facts } = this.#context;
     if (!this.#knowsAll) {
-      adoptImage(ns, facts, this.#boundary?.image ?? new LoadedImage(entry.image), followedUntilMs);
+      adoptImage(ns, facts, entry.image, followedUntilMs);
       this.#isMixed = false;
     } else if (entry.image.complete && !this.#isMixed) this.#observer.image(entry.image);
     this.#boundary = null;

@@ -1,4 +1,4 @@
-import { LoadedImage } from '../namespace/loaded-image.ts';
+import type { LoadedImage } from '../namespace/loaded-image.ts';
 import { parentOf } from '../paths.ts';
 import type { Call } from './call.ts';
 import { changesNames } from './commands.ts';
@@ -10,13 +10,13 @@ const LAG_MS = 1000;
 
 /** With no edits to lead up to an image, tells the last audit lines that it holds from the first that it does not. */
 export class ImageBoundary {
-  readonly image: LoadedImage;
+  readonly #image: LoadedImage;
   readonly #entry: ImageEntry;
   readonly #changed = new Set<string>();
 
   constructor(entry: ImageEntry) {
     this.#entry = entry;
-    this.image = new LoadedImage(entry.image);
+    this.#image = entry.image.load();
   }
 
   /** Whether a call at or after the image's last change is to be replayed before the image. */
@@ -28,11 +28,12 @@ export class ImageBoundary {
     if (!changesNames(op)) return true;
 
     const path = tidy(subject);
-    const entry = this.image.at(path);
+    const mtimeAt = (each: string) => this.#image.mtimeAt(this.#image.rowAt(each));
+    const ownMs = mtimeAt(path);
     const isFresh = (mtimeMs = 0) => mtimeMs + this.#entry.shiftMs >= timeMs - LAG_MS;
-    if (op === 'mkdir') return entry !== undefined;
-    if (op !== 'create') return entry === undefined && isFresh(this.image.at(parentOf(path))?.mtimeMs);
+    if (op === 'mkdir') return ownMs !== undefined;
+    if (op !== 'create') return ownMs === undefined && isFresh(mtimeAt(parentOf(path)));
     // A second create of the path overwrites the one that the image has.
-    return isFresh(entry?.mtimeMs) && this.#changed.size < this.#changed.add(path).size;
+    return isFresh(ownMs) && this.#changed.size < this.#changed.add(path).size;
   }
 }

@@ -23,7 +23,7 @@ export function resolved(ns: Namespace, path: string): string {
   const raw = RAW.exec(path);
   if (raw) return raw[1] ?? '/';
   const parts = inodeParts(path);
-  const start = parts && (parts.inode === ROOT_INODE ? ns.tree.root : ns.byInode.get(parts.inode));
+  const start = parts && (parts.inode === ROOT_INODE ? ns.tree.root : ns.nodeOf(parts.inode));
   if (!start) return path;
   return parts.rest === '..'
     ? parentOf(start.path)

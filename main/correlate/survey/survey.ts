@@ -10,7 +10,7 @@ import { readBy, type Source } from '../source.ts';
 import { surveyAudit, type AuditSurvey } from './audit.ts';
 import { surveyDaemon, type DaemonSurvey } from './daemons.ts';
 import { surveyEdits, type EditsSurvey } from './edits.ts';
-import { surveyImage, type ImageSurvey } from './images.ts';
+import { imageSurveyor, type ImageSurvey } from './images.ts';
 import { surveyManifests } from './manifests.ts';
 import { surveyRequests, type RequestsSurvey } from './requests.ts';
 
@@ -53,7 +53,7 @@ export function surveyAll(
     source,
     values: new Map(readWhole(source, reader).map(({ name, value }) => [name, value])),
   }));
-  const images = each(READERS.image, surveyImage);
+  const images = each(READERS.image, imageSurveyor());
   const digests = each(READERS.digests, (source, reader) =>
     readWhole(source, reader).map((digest) => ({ ...digest, source })),
   ).flat();

@@ -65,7 +65,7 @@ export function decodeInode(record: Message, strings: Strings, span: Span): Imag
   const body = record.message(layout.body);
   const isFile = layout.type === 'file';
   const blocks = isFile ? body.messages(FILE.blocks).map(decodeBlock) : [];
-  const { owner, group, mode } = decodeOwnership(body.fixed64(layout.permission), strings);
+  const { owner, group, mode } = decodeOwnership(body, layout.permission, strings);
   return {
     kind: 'inode',
     line: span.line,
@@ -80,7 +80,7 @@ export function decodeInode(record: Message, strings: Strings, span: Span): Imag
     replication: isFile ? replicationOf(body) : null,
     size: isFile && !body.has(FILE.writer) ? sizeOf(blocks) : null,
     blocks,
-    acl: body.messages(layout.acl).flatMap((acl) => decodeAcl(acl.bytes(ACL.entries), strings)),
+    acl: aclOf(body, layout, strings),
     xattrs: xattrsOf(body, layout).map((xattr) => xattrName(xattr, strings)),
   };
 }
@@ -142,12 +142,17 @@ function decodeBlock(block: Message): Block {
 }
 
 /** From the low end: 16 bits of mode, 24 of group, 24 of owner. */
-function decodeOwnership(bits: Buffer, strings: Strings): Ownership {
+function decodeOwnership(body: Message, field: number, strings: Strings): Ownership {
   return {
-    owner: strings.get('user', bits.readUIntLE(5, 3)),
-    group: strings.get('group', bits.readUIntLE(2, 3)),
-    mode: bits.readUInt16LE() & 0o1777,
+    owner: strings.get('user', body.partOfFixed64(field, 5, 3)),
+    group: strings.get('group', body.partOfFixed64(field, 2, 3)),
+    mode: body.partOfFixed64(field, 0, 2) & 0o1777,
   };
+}
+
+function aclOf(body: Message, layout: Layout, strings: Strings): AclEntry[] {
+  if (!body.has(layout.acl)) return [];
+  return body.messages(layout.acl).flatMap((acl) => decodeAcl(acl.bytes(ACL.entries), strings));
 }
 
 /** Each entry, from the low end: 3 bits of permission, 2 of type, 1 for a default entry, 24 of name. */
@@ -164,6 +169,7 @@ function decodeAcl(packed: Buffer, strings: Strings): AclEntry[] {
 }
 
 function xattrsOf(body: Message, layout: Layout): Message[] {
+  if (!body.has(layout.xattrs)) return [];
   return body.messages(layout.xattrs).flatMap((feature) => feature.messages(XATTRS.entries));
 }
 

@@ -1,11 +1,12 @@
 import type { Bytes } from '../../evidence/bytes.ts';
-import { Refusal, type Reader, type Span, type Tally } from '../reader.ts';
+import { Refusal, type Span, type Tally } from '../reader.ts';
 import { decodeInode, describeInode, INODE, INODE_SHAPE, isFolder, Strings } from './binary-inode.ts';
 import { attempt, Damage } from './damage.ts';
 import { IMAGE } from './gives.ts';
-import type { ImageHeader, ImageInode, ImageItem, ImageSnapshot } from './image.ts';
+import type { ImageHeader, ImageInode, ImageItem, ImageReader, ImageSnapshot } from './image.ts';
 import { legacyLayout, legacyRefusal } from './legacy.ts';
 import type { Message } from './message.ts';
+import type { NameTable } from './names.ts';
 import { Records, shape } from './records.ts';
 import { MAGIC, OIV_XML, Sections } from './sections.ts';
 import { Tree, type Listing } from './tree.ts';
@@ -29,7 +30,7 @@ const DIFF_LIST_SHAPE = shape('1n 2n 3n');
 const FOLDER_DIFFS = 2;
 
 /** The NameNode's checkpoint, in the protobuf form of Hadoop 2.4 and later. */
-export const binaryImage: Reader<ImageItem> = {
+export const binaryImage: ImageReader = {
   format: 'fsimage',
   gives: IMAGE,
   recognise: (head) => head.toString('latin1', 0, MAGIC.length) === MAGIC || legacyLayout(head) !== null,
@@ -37,11 +38,11 @@ export const binaryImage: Reader<ImageItem> = {
   describe,
 };
 
-function* read(bytes: Bytes, tally: Tally): Generator<ImageItem> {
+function* read(bytes: Bytes, tally: Tally, names?: NameTable): Generator<ImageItem> {
   const layout = legacyLayout(bytes.read(0, 512));
   if (layout !== null) throw legacyRefusal(layout);
   const sections = new Sections(bytes);
-  const tree = new Tree(tally);
+  const tree = new Tree(tally, names);
   yield* headerAndInodes(sections, tree);
   readSection(sections, 'INODE_REFERENCE', tree, (records) => readReferences(records, tree));
   const snapshots = readSection(sections, 'SNAPSHOT', tree, readSnapshots) ?? [];

@@ -1,5 +1,12 @@
+import type { Bytes } from '../../evidence/bytes.ts';
 import type { AclEntry, Block, FileType, Ownership } from '../common/inode.ts';
-import type { Span } from '../reader.ts';
+import type { Reader, Span, Tally } from '../reader.ts';
+import type { NameTable } from './names.ts';
+
+export interface ImageReader extends Reader<ImageItem> {
+  /** A reader that keeps each inode's name until it makes the links does so in `names`, so the caller needs no copy. */
+  read(bytes: Bytes, tally: Tally, names?: NameTable): Iterable<ImageItem>;
+}
 
 /** An image is its header first, then all its inodes, then its links and snapshots in any order. */
 export type ImageItem = ImageHeader | ImageInode | ImageLink | ImageSnapshot;

@@ -1,81 +1,92 @@
-import protobuf from 'protobufjs/minimal.js';
 import { Damage } from './damage.ts';
 
 const VARINT = 0;
 const FIXED64 = 1;
 const SIZED = 2;
 const FIXED32 = 5;
+export const MAX_VARINT_BYTES = 10;
+/** A varint of this many bytes cannot pass 2^53. */
+const SAFE_VARINT_BYTES = 7;
 
-/** A protobuf message whose fields are read by number. A field that is malformed, or needed and absent, is `Damage`. */
+/**
+ * A protobuf message whose fields are read by number. A field that is malformed, or needed and absent, is `Damage`.
+ * An image has tens of millions, and protobufjs would make an object of every number in them.
+ */
 export class Message {
   readonly #buffer: Buffer;
-  readonly #reader: protobuf.Reader;
   /** For each field: its tag, and where its value starts and ends. */
   readonly #fields: number[] = [];
 
   constructor(buffer: Buffer, start = 0, end = buffer.length) {
     this.#buffer = buffer;
-    const reader = (this.#reader = new protobuf.Reader(buffer));
-    reader.pos = start;
-    reader.len = end;
-    try {
-      while (reader.pos < end) {
-        const tag = reader.uint32();
-        const size = (tag & 7) === SIZED ? reader.uint32() : undefined;
-        const from = reader.pos;
-        if (size === undefined) reader.skipType(tag & 7);
-        else reader.skip(size);
-        this.#fields.push(tag, from, reader.pos);
+    for (let at = start; at < end;) {
+      let from = endOfVarint(buffer, at, end);
+      const tag = numberIn(buffer, at, from);
+      const wireType = tag & 7;
+      if (wireType === FIXED64) at = from + 8;
+      else if (wireType === FIXED32) at = from + 4;
+      else if (wireType === VARINT || wireType === SIZED) at = endOfVarint(buffer, from, end);
+      else throw malformed();
+      if (wireType === SIZED) {
+        const size = numberIn(buffer, from, at);
+        from = at;
+        at += size;
       }
-    } catch {
-      throw malformed();
+      if (at < from || at > end) throw malformed();
+      this.#fields.push(tag, from, at);
     }
-    if (reader.pos > end) throw malformed();
   }
 
   has(field: number): boolean {
-    return this.#fields.some((tag, at) => at % 3 === 0 && tag >>> 3 === field);
+    for (let at = 0; at < this.#fields.length; at += 3) if ((this.#fields[at] ?? 0) >>> 3 === field) return true;
+    return false;
   }
 
   /** A signed 64-bit number, rounded if it passes 2^53. */
   number(field: number): number {
-    this.#seek(this.#need(field, VARINT));
-    return this.#varint();
+    const at = this.#need(field, VARINT);
+    return numberIn(this.#buffer, this.#start(at), this.#end(at));
   }
 
   bigint(field: number): bigint {
-    this.#seek(this.#need(field, VARINT));
-    const { low, high } = this.#long();
-    return (BigInt(high) << 32n) | BigInt(low >>> 0);
+    const at = this.#need(field, VARINT);
+    const [start, end] = [this.#start(at), this.#end(at)];
+    return end - start > SAFE_VARINT_BYTES
+      ? bigintIn(this.#buffer, start, end)
+      : BigInt(numberIn(this.#buffer, start, end));
   }
 
   /** A packed list of numbers. */
   numbers(field: number): number[] {
     const numbers = [];
-    for (const at of this.#all(field, SIZED)) {
-      for (const end = this.#seek(at); this.#reader.pos < end;) numbers.push(this.#varint());
+    for (let at = -3; (at = this.#find(field, SIZED, at + 3)) >= 0;) {
+      for (let start = this.#start(at), end; start < this.#end(at); start = end) {
+        end = endOfVarint(this.#buffer, start, this.#end(at));
+        numbers.push(numberIn(this.#buffer, start, end));
+      }
     }
     return numbers;
   }
 
-  fixed64(field: number): Buffer {
-    return this.#slice(this.#need(field, FIXED64));
+  /** Up to six bytes of a fixed64, counted from its low end. */
+  partOfFixed64(field: number, offset: number, length: number): number {
+    return this.#buffer.readUIntLE(this.#start(this.#need(field, FIXED64)) + offset, length);
   }
 
   fixed32(field: number): number {
-    return this.#slice(this.#need(field, FIXED32)).readUInt32LE();
+    return this.#buffer.readUInt32LE(this.#start(this.#need(field, FIXED32)));
   }
 
   /** Empty if the field is absent. */
   bytes(field: number): Buffer {
     const at = this.#find(field, SIZED);
-    return at < 0 ? Buffer.alloc(0) : this.#slice(at);
+    return at < 0 ? Buffer.alloc(0) : this.#buffer.subarray(this.#start(at), this.#end(at));
   }
 
   /** Empty if the field is absent. */
   text(field: number): string {
     const at = this.#find(field, SIZED);
-    return at < 0 ? '' : this.#buffer.toString('utf8', this.#fields[at + 1], this.#fields[at + 2]);
+    return at < 0 ? '' : this.#buffer.toString('utf8', this.#start(at), this.#end(at));
   }
 
   message(field: number): Message {
@@ -83,7 +94,9 @@ export class Message {
   }
 
   messages(field: number): Message[] {
-    return this.#all(field, SIZED).map((at) => this.#nested(at));
+    const messages = [];
+    for (let at = -3; (at = this.#find(field, SIZED, at + 3)) >= 0;) messages.push(this.#nested(at));
+    return messages;
   }
 
   #find(field: number, wireType: number, from = 0): number {
@@ -98,38 +111,36 @@ export class Message {
     return at;
   }
 
-  #all(field: number, wireType: number): number[] {
-    const places = [];
-    for (let at = -3; (at = this.#find(field, wireType, at + 3)) >= 0;) places.push(at);
-    return places;
+  #start(at: number): number {
+    return this.#fields[at + 1] ?? 0;
   }
 
-  #slice(at: number): Buffer {
-    return this.#buffer.subarray(this.#fields[at + 1], this.#fields[at + 2]);
+  #end(at: number): number {
+    return this.#fields[at + 2] ?? 0;
   }
 
   #nested(at: number): Message {
-    return new Message(this.#buffer, this.#fields[at + 1], this.#fields[at + 2]);
+    return new Message(this.#buffer, this.#start(at), this.#end(at));
   }
+}
 
-  /** Confines the reader to one value, and gives its end. */
-  #seek(at: number): number {
-    this.#reader.pos = this.#fields[at + 1] ?? 0;
-    return (this.#reader.len = this.#fields[at + 2] ?? 0);
-  }
+function endOfVarint(buffer: Buffer, start: number, limit: number): number {
+  for (let at = start; at < limit && at < start + MAX_VARINT_BYTES;) if ((buffer[at++] ?? 0) < 128) return at;
+  throw malformed();
+}
 
-  #varint(): number {
-    const { low, high } = this.#long();
-    return high * 2 ** 32 + (low >>> 0);
-  }
+function numberIn(buffer: Buffer, start: number, end: number): number {
+  if (end - start === 1) return buffer[start] ?? 0;
+  if (end - start > SAFE_VARINT_BYTES) return Number(bigintIn(buffer, start, end));
+  let value = 0;
+  for (let at = end - 1; at >= start; at--) value = 128 * value + ((buffer[at] ?? 0) & 127);
+  return value;
+}
 
-  #long(): protobuf.Long {
-    try {
-      return this.#reader.int64();
-    } catch {
-      throw malformed();
-    }
-  }
+function bigintIn(buffer: Buffer, start: number, end: number): bigint {
+  const split = start + SAFE_VARINT_BYTES;
+  const high = BigInt(numberIn(buffer, split, end)) << BigInt(7 * SAFE_VARINT_BYTES);
+  return BigInt.asIntN(64, high | BigInt(numberIn(buffer, start, split)));
 }
 
 function malformed(): Damage {

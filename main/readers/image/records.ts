@@ -1,14 +1,16 @@
 import { CHUNK_BYTES, type Bytes } from '../../evidence/bytes.ts';
 import type { Span } from '../reader.ts';
 import { Damage } from './damage.ts';
-import { Message } from './message.ts';
+import { MAX_VARINT_BYTES, Message } from './message.ts';
 
 /** Protobuf's own limit, so Hadoop cannot load a larger record either. */
 export const MAX_RECORD_BYTES = 64 << 20;
-const MAX_VARINT_BYTES = 10;
 
-/** The tags that a kind of record has at its top level, in order. A record that fits is not a stretch of another. */
-export type Shape = (tags: string) => boolean;
+/**
+ * The lists of tags that a kind of record may have at its top level, each a 1 and then a byte for each tag. A record
+ * that fits is not a stretch of another.
+ */
+export type Shape = readonly number[];
 
 /** The length-prefixed messages of one section, read through a window. */
 export class Records {
@@ -78,15 +80,15 @@ export class Records {
 
   /** Looks at no more than four fields, so that a search through damage takes linear time. */
   #fits(start: number, end: number, shape: Shape): boolean {
-    let tags = '';
+    let tags = 1;
     let at = start;
-    while (at < end && tags.length < 4) {
+    while (at < end && tags < 2 ** 32) {
       const tag = this.#window[at - this.#windowStart] ?? 0;
       const value = this.#varint(at + 1);
       at = this.#after + (tag & 2 ? value : 0);
-      tags += String.fromCharCode(tag);
+      tags = 256 * tags + tag;
     }
-    return at === end && shape(tags);
+    return at === end && shape.includes(tags);
   }
 
   #message(start: number, end: number): Message {
@@ -99,7 +101,7 @@ export class Records {
     this.#window = this.#bytes.read(from, Math.min(to + CHUNK_BYTES, this.#end) - from);
   }
 
-  /** NaN if there is none. Protobufjs would throw, which is too slow for a search. */
+  /** NaN if there is none. To throw would be too slow for a search. */
   #varint(at: number): number {
     let value = 0;
     for (let i = 0, scale = 1; i < MAX_VARINT_BYTES; i++, scale *= 128) {
@@ -116,6 +118,5 @@ export class Records {
 /** The shape of records that have one of these lists of fields: `1n` is field 1 as a number, `3b` field 3 as bytes. */
 export function shape(...layouts: string[]): Shape {
   const tagOf = (field: string) => 8 * parseInt(field) + (field.endsWith('b') ? 2 : 0);
-  const known = new Set(layouts.map((layout) => String.fromCharCode(...layout.split(' ').map(tagOf))));
-  return (tags) => known.has(tags);
+  return layouts.map((layout) => layout.split(' ').reduce((tags, field) => 256 * tags + tagOf(field), 1));
 }

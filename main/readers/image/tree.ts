@@ -38,13 +38,14 @@ export interface Reference {
 export class Tree {
   readonly references: Reference[] = [];
   readonly #tally: Tally;
-  readonly #names = new NameTable('key');
+  readonly #names: NameTable;
   readonly #diffs = new Map<number, FolderDiff[]>();
   /** For each folder and name, the snapshots after which that name was made. */
   readonly #births = new Map<number, Map<string, number[]>>();
   #losses = 0;
 
-  constructor(tally: Tally) {
+  constructor(tally: Tally, names = new NameTable('key')) {
+    this.#names = names;
     this.#tally = tally;
   }
 
@@ -88,14 +89,14 @@ export class Tree {
     let linked = 0;
     for (let i = 0; i < inodes.length + references.length; i++) {
       const reference = i < inodes.length ? undefined : this.references[references[i - inodes.length] ?? -1];
-      const child = inodes[i] ?? reference?.inode;
+      const child = i < inodes.length ? inodes[i] : reference?.inode;
       const index = child === undefined ? -1 : this.#names.find(child);
       if (child === undefined || index < 0 || child === ROOT_INODE || child === parent) continue;
       const name = reference?.name || this.#names.nameAt(index);
       if (!isName(name)) continue;
       linked++;
       // A diff that both deletes and creates a name has replaced it: the deleted one was made in an earlier diff.
-      const since = lastBelow(births?.get(name) ?? [], until - 1) + 1;
+      const since = births ? lastBelow(births.get(name) ?? [], until - 1) + 1 : 0;
       yield { kind: 'link', parent, child, name, since, until };
     }
     const missing = inodes.length + references.length - linked;

@@ -3,12 +3,13 @@ import type { Block, FileType, Ownership } from '../common/inode.ts';
 import { MASK } from '../common/mask.ts';
 import { textAt } from '../common/text.ts';
 import { child, childrenNamed, childText, unescapeHadoop, xmlRoot, type XmlElement } from '../common/xml.ts';
-import { HEAD_BYTES, Refusal, type Loss, type Reader, type Tally } from '../reader.ts';
+import { HEAD_BYTES, Refusal, type Loss, type Tally } from '../reader.ts';
 import { parseMode, sizeOf } from './attributes.ts';
 import { attempt, Damage, spanOf } from './damage.ts';
 import { IMAGE } from './gives.ts';
-import type { ImageHeader, ImageInode, ImageItem, ImageSnapshot } from './image.ts';
+import type { ImageHeader, ImageInode, ImageItem, ImageReader, ImageSnapshot } from './image.ts';
 import { OIV_LEGACY } from './legacy.ts';
+import type { NameTable } from './names.ts';
 import { OIV_XML } from './sections.ts';
 import { Tree, type Children, type Listing } from './tree.ts';
 import { OivDocument } from './xml-document.ts';
@@ -23,12 +24,12 @@ const TYPES = new Map<string | undefined, FileType>([
 const SECRET = /(<ns>USER<\/ns>\s*<name>[^<]*<\/name>\s*)?(<(?:val|valHex|key)>)[^<]*/g;
 
 /** What `hdfs oiv -p XML` prints. Most elements were renamed in Hadoop 2.8, so they are asked for by both names. */
-export const xmlImage: Reader<ImageItem> = {
+export const xmlImage: ImageReader = {
   format: 'fsimage-xml',
   gives: IMAGE,
   recognise: (head) => ['fsimage', 'FS_IMAGE'].includes(xmlRoot(head) ?? ''),
-  read(bytes, tally) {
-    return new XmlImage(bytes, tally).items();
+  read(bytes, tally, names) {
+    return new XmlImage(bytes, tally, names).items();
   },
   describe: (bytes, { offset, length }) =>
     textAt(bytes, offset, length).replace(SECRET, (all, open?: string, tag?: string) => (open ? all : tag + MASK)),
@@ -48,9 +49,9 @@ class XmlImage {
   #count: XmlElement | undefined;
   #diffsWhole = false;
 
-  constructor(bytes: Bytes, tally: Tally) {
+  constructor(bytes: Bytes, tally: Tally, names?: NameTable) {
     this.#bytes = bytes;
-    this.#tree = new Tree(tally);
+    this.#tree = new Tree(tally, names);
     this.#document = new OivDocument(bytes, (loss) => this.lose(loss));
   }
 
