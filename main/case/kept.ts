@@ -1,6 +1,7 @@
 import Sqlite, { type Database } from 'better-sqlite3';
 import type { Correction } from '../correlate/source.ts';
 import { EVIDENCE_TABLES } from '../evidence/store.ts';
+import { tablesOfFormat } from './open.ts';
 import { APPLICATION_ID, CASE_FORMAT, CUSTODY_TABLE, EXAMINER_TABLES } from './schema.ts';
 import { hasContent } from './workshop.ts';
 
@@ -24,7 +25,8 @@ export function startFromKeptTables(path: string, casePath: string): Database {
   if (hasContent(casePath)) {
     const tables = db.prepare<[], string>(`SELECT name FROM sqlite_schema WHERE type = 'table'`).pluck().all();
     db.prepare('ATTACH ? AS old').run(casePath);
-    for (const table of tables) db.exec(`INSERT INTO main.${table} SELECT * FROM old.${table}`);
+    for (const table of tablesOfFormat(db, tables, 'old'))
+      db.exec(`INSERT INTO main.${table} SELECT * FROM old.${table}`);
     db.exec('DETACH old');
   }
   return db;

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import Sqlite, { SqliteError, type Database } from 'better-sqlite3';
-import { APPLICATION_ID, CASE_FORMAT, ENGINE } from './schema.ts';
+import { ADDED_IN_FORMAT, APPLICATION_ID, CASE_FORMAT, ENGINE } from './schema.ts';
 
 /** A process must start with this to open a case without `lock`, which takes a URI. */
 export const UNLOCKED_ENV = { SQLITE_USE_URI: '1' };
@@ -36,10 +36,20 @@ export function openCase(path: string, { lock = true } = {}): Database {
 export function isOutdated(casePath: string): boolean {
   const db = openCase(casePath);
   try {
-    return engineOf(db) < ENGINE;
+    return formatOf(db) < CASE_FORMAT || engineOf(db) < ENGINE;
   } finally {
     db.close();
   }
+}
+
+/** Those of some kept tables that a case of its format has. */
+export function tablesOfFormat(db: Database, tables: string[], schema = 'main'): string[] {
+  const format = formatOf(db, schema);
+  return tables.filter((table) => (ADDED_IN_FORMAT[table] ?? 0) <= format);
+}
+
+function formatOf(db: Database, schema = 'main'): number {
+  return Number(db.pragma(`${schema}.user_version`, { simple: true }));
 }
 
 function engineOf(db: Database): number {
@@ -51,8 +61,8 @@ function refusalOf(db: Database): string | undefined {
   if (db.pragma('application_id', { simple: true }) !== APPLICATION_ID)
     return 'is not a Spoor case. Name the case first, then the evidence.';
   const newer = (what: string) => `was saved by a newer Spoor (${what}). Upgrade Spoor to open it.`;
-  const format = db.pragma('user_version', { simple: true });
-  if (format !== CASE_FORMAT) return newer(`case format ${String(format)}`);
+  const format = formatOf(db);
+  if (format > CASE_FORMAT) return newer(`case format ${format}`);
   const engine = engineOf(db);
   return engine > ENGINE ? newer(`engine ${engine}`) : undefined;
 }

@@ -2,7 +2,10 @@
 export const APPLICATION_ID = 0x53706f72;
 
 /** `PRAGMA user_version`: the layout of the kept tables. Raising it takes a migration. */
-export const CASE_FORMAT = 1;
+export const CASE_FORMAT = 2;
+
+/** The kept tables that a case of an older format lacks, with the format that added each. A rebuild starts them empty. */
+export const ADDED_IN_FORMAT: Partial<Record<string, number>> = { layer_pattern: 2 };
 
 /** Raise it whenever the derived tables, the views or a rule change: an older case is then derived again. */
 export const ENGINE = 2;
@@ -35,6 +38,9 @@ CREATE TABLE saved_query (name TEXT PRIMARY KEY, text TEXT NOT NULL);
 
 -- The examiner's own Sigma rules, as they were written.
 CREATE TABLE rule_file (name TEXT PRIMARY KEY, text TEXT NOT NULL);
+
+-- Gives a layer to the datasets whose path or table it fits.
+CREATE TABLE layer_pattern (pattern TEXT PRIMARY KEY, layer TEXT NOT NULL);
 
 -- A finding that was set aside: what it said then, and a row of finding_anchor by which it is found again.
 CREATE TABLE dismissal (

@@ -15,6 +15,7 @@ import { imageDigest } from './image/digest.ts';
 import { xmlImage } from './image/xml.ts';
 import { METRIC_READERS } from './metrics/readers.ts';
 import { HEAD_BYTES, type Reader } from './reader.ts';
+import { QUERY_READERS } from './sql/lineage-log.ts';
 import { SYSCALL_READERS } from './syscalls/readers.ts';
 import { jettyLog } from './web/jetty.ts';
 import { YARN_READERS } from './yarn/readers.ts';
@@ -30,6 +31,7 @@ export const READERS = {
   daemon: [namenodeLog, datanodeLog],
   audit: [auditLog],
   requests: [jettyLog],
+  queries: QUERY_READERS,
   settings: [siteXml, versionFile],
   digests: [imageDigest],
   hosts: [hostsFile],

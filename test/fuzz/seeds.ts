@@ -5,6 +5,7 @@ import { READERS, recognise } from '../../main/readers/registry.ts';
 import { bundleOf, loadFiles, type Files } from '../support/bundles.ts';
 import { rangerLine, T0 } from '../support/generated.ts';
 import { FIXTURES, PAYROLL } from '../support/paths.ts';
+import { hiveLine, impalaLine } from '../support/queries.ts';
 
 export const ALL_READERS = Object.values(READERS).flat();
 
@@ -18,6 +19,8 @@ const GENERATED: Files = {
   'metrics.csv': Buffer.from(
     'Load\nTime;Host;"CPU %";mem.used\n14/02/2014 14:30;a;1,5;2 GiB\n14/02/2014 14:35;a;;3 GiB\n',
   ),
+  impala: Buffer.from(impalaLine(T0, ['sales.orders'], 'sales.totals').repeat(2)),
+  hive: Buffer.from(hiveLine(T0, ['sales.orders', 'sales.shops'], 'sales.totals').repeat(2)),
   jobtracker: Buffer.from('Meta VERSION="1" .\nJob JOBID="job_201001010000_0001" JOBNAME="sort" .\n'),
 };
 

@@ -20,5 +20,10 @@ detection:
 level: low
 `,
   },
+  /** Since format 2. */
+  layers: [
+    { pattern: '/tmp/share', layer: 'base' },
+    { pattern: '/data/hr', layer: 'report' },
+  ],
   reason: 'The intern mistook the folder.',
 };

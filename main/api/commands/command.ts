@@ -10,10 +10,12 @@ export interface Setting {
   open(): Database;
   /** Enters an act in the custody log. The console, which only reads, has no way to. */
   record?(act: Act): void;
+  /** Says at once why an answer will be slow. The console has a clock of its own. */
+  warn?(text: string): void;
   /** Whether an argument may name a path on this machine. */
   readsFiles?: true;
   /** How to type a command there: `spoor ls CASE /`, or `ls /`. */
-  spell(command: 'history' | 'show' | 'ls' | 'taint' | 'jobs' | 'query', rest: string): string;
+  spell(command: 'history' | 'show' | 'ls' | 'taint' | 'jobs' | 'datasets' | 'query', rest: string): string;
 }
 
 export interface Rows {

@@ -1,6 +1,7 @@
 /** The arguments and options of the reading commands. A command's code is loaded only when it runs. */
 import { Argument, InvalidArgumentError, Option } from 'commander';
 import type { Answer, Setting } from './command.ts';
+import type { DatasetsOptions } from './datasets.ts';
 import type { FindingsOptions } from './findings.ts';
 import type { HistoryOptions } from './history.ts';
 import type { JobsOptions } from './jobs.ts';
@@ -8,7 +9,13 @@ import type { LsOptions } from './ls.ts';
 import type { ShowOptions } from './show.ts';
 import type { TaintOptions } from './taint.ts';
 
-export type Options = FindingsOptions & HistoryOptions & JobsOptions & LsOptions & ShowOptions & TaintOptions;
+export type Options = DatasetsOptions &
+  FindingsOptions &
+  HistoryOptions &
+  JobsOptions &
+  LsOptions &
+  ShowOptions &
+  TaintOptions;
 
 export interface ReadingCommand {
   name: string;
@@ -67,6 +74,7 @@ export function readingCommands(displayZone: string): ReadingCommand[] {
         new Option('--reverse', 'trace what went into it instead'),
         new Option('--possible', 'follow ambiguous steps too'),
         new Option('--reads', 'list each read of the data, in place of the files'),
+        new Option('--datasets', 'list the datasets that it affects, most drawn on first, in place of the files'),
         zoneOption(displayZone),
       ],
       run: async (...given) => (await import('./taint.ts')).taint(...given),
@@ -78,6 +86,18 @@ export function readingCommands(displayZone: string): ReadingCommand[] {
       argument: new Argument('[job]', `a job's or an application's id`),
       options: [zoneOption(displayZone)],
       run: async (...given) => (await import('./jobs.ts')).jobs(...given),
+    },
+    {
+      name: 'datasets',
+      description: `rank the tables and folders by what draws on them, or show one's edges`,
+      examples: ['--by dependency', '/user/hive/warehouse/sales.db/orders', '--edges --format csv'],
+      argument: new Argument('[dataset]', `a dataset's folder, or a table as database.table`),
+      options: [
+        new Option('--by <rank>', 'the rank to sort by').choices(['sharing', 'dependency']).default('sharing'),
+        new Option('--edges', 'list every edge, in place of the datasets'),
+        zoneOption(displayZone),
+      ],
+      run: async (...given) => (await import('./datasets.ts')).datasets(...given),
     },
     {
       name: 'findings',

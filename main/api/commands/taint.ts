@@ -1,6 +1,10 @@
 import type { Database } from 'better-sqlite3';
-import { filesMeant, isRemaining, Taint, type TaintedFile, type TaintReader } from '../../analysis/taint/taint.ts';
+import { type Affected, affectedBy, type AffectedDataset } from '../../analysis/datasets/affected.ts';
+import { DatasetMap, percent } from '../../analysis/datasets/map.ts';
+import { filesMeant, isRemaining, Taint, type TaintReader } from '../../analysis/taint/taint.ts';
+import { meansOf } from '../../case/findings/means.ts';
 import { clockOf } from '../../case/queries/clock.ts';
+import { isQuickToRollUp, rollUp } from '../../case/queries/datasets.ts';
 import { refShortener } from '../../case/queries/records.ts';
 import { UsageError } from '../errors.ts';
 import type { Format } from '../../analysis/text/formats.ts';
@@ -8,6 +12,7 @@ import { counted } from '../../correlate/counted.ts';
 import { type Line, pathSpan } from '../text/line.ts';
 import { parseZone, zoneNotice } from '../text/time.ts';
 import { type Answer, rowsOf, type Setting } from './command.ts';
+import { datasetSpan, derivationLine, SLOW_ROLL_UP } from './datasets.ts';
 import { refSpans, STATES, timeText } from './phrases.ts';
 import { locateKnown, targetOf } from './target.ts';
 
@@ -16,6 +21,7 @@ export interface TaintOptions {
   reverse?: boolean;
   possible?: boolean;
   reads?: boolean;
+  datasets?: boolean;
   zone: string;
   format: Format;
 }
@@ -39,6 +45,22 @@ const FILE_COLUMNS = [
   'confidence',
   'read_ref',
   'write_ref',
+  'dataset',
+  'sharing',
+] as const;
+
+const DATASET_COLUMNS = [
+  'dataset',
+  'table_name',
+  'layer',
+  'sharing',
+  'consumers',
+  'isolated',
+  'tainted_files',
+  'remaining_files',
+  'confidence',
+  'from_dataset',
+  'ref',
 ] as const;
 
 const READ_COLUMNS = [
@@ -61,26 +83,62 @@ const READ_COLUMNS = [
   'ref',
 ] as const;
 
-const ENGINES = { mapreduce: 'MapReduce', distcp: 'DistCp', spark: 'Spark', tez: 'Tez', hive: 'Hive' };
-
 export function taint(setting: Setting, path: string | undefined, options: TaintOptions): Answer {
   const target = targetOf('taint', path, options.inode, setting);
   if (options.reads && options.reverse) throw new UsageError('Give either --reads or --reverse.');
+  if (options.reads && options.datasets) throw new UsageError('Give either --reads or --datasets.');
   const zone = parseZone(options.zone);
   const db = setting.open();
   const fileIds = filesMeant(db, locateKnown(db, target, setting).fileIds);
   if (fileIds.length === 0) throw new Error(`No file is known to have been at or below ${path ?? 'that folder'}.`);
-  const traced = new Taint(db, fileIds, options.reverse ? 'reverse' : 'forward', options.possible);
+  const direction = options.reverse ? 'reverse' : 'forward';
+  const traced = new Taint(db, fileIds, direction, options.possible);
   const notices =
     traced.doubted > 0 ? [`Ambiguous steps lead to ${counted(traced.doubted, 'more file')}: add --possible.`] : [];
   if (options.reads) return { notices, ...rowsOf(READ_COLUMNS, traced.reads()) };
-  if (options.format !== 'table') return { notices, ...rowsOf(FILE_COLUMNS, traced.files()) };
-  return { notices, lines: report(db, traced, options.reverse ?? false, zone) };
+  const isQuick = isQuickToRollUp(db);
+  if (!isQuick && options.datasets) setting.warn?.(SLOW_ROLL_UP);
+  else if (!isQuick) notices.push('Ranking takes a pass over this large case, so it was left out: add --datasets.');
+  const map = isQuick || options.datasets ? new DatasetMap(rollUp(db)) : undefined;
+  const affected = affectedBy(db, traced.files(), direction, map);
+  if (options.format === 'table') {
+    const lines = options.datasets
+      ? datasetLines(db, affected.datasets, zone)
+      : report(db, traced, affected, options.reverse ?? false, zone);
+    return { notices, lines };
+  }
+  if (!options.datasets) return { notices, ...rowsOf(FILE_COLUMNS, affected.files) };
+  const rows = affected.datasets.map(({ step, ...dataset }) => ({
+    ...dataset,
+    from_dataset: step?.from ?? null,
+    ref: step?.derivation.write_ref ?? null,
+  }));
+  return { notices, ...rowsOf(DATASET_COLUMNS, rows) };
 }
 
-function* report(db: Database, traced: Taint, isReverse: boolean, zone: string): Generator<Line> {
+function* datasetLines(db: Database, datasets: AffectedDataset[], zone: string): Generator<Line> {
   const shorten = refShortener(db);
-  const files = [...traced.files()];
+  yield [{ text: 'Datasets, most drawn on first', style: 'heading' }];
+  if (datasets.length === 0) yield '  None: a job is run with such files, and they hold no data.';
+  for (const dataset of datasets) {
+    const { step, isolated, sharing, layer, tainted_files, remaining_files, confidence } = dataset;
+    const facts = [isolated ? 'isolated' : `sharing ${percent(sharing)}`, layer].filter(Boolean).join(', ');
+    const held = step
+      ? 'may hold the data, since a query does not say which files it read'
+      : `${confidence === 'ambiguous' ? 'perhaps ' : ''}${counted(tainted_files, 'file')}, of which ${remaining_files} remained`;
+    yield ['  ', datasetSpan(dataset), ` (${facts}): ${held}`];
+    if (step) yield derivationLine(step.derivation, `from ${step.from}, `, zone, shorten);
+  }
+}
+
+function* report(
+  db: Database,
+  traced: Taint,
+  { files, datasets }: Affected,
+  isReverse: boolean,
+  zone: string,
+): Generator<Line> {
+  const shorten = refShortener(db);
   const numbers = new Map<number | null, number>(files.map(({ file_id }, index) => [file_id, index + 1]));
   const reached = files.filter(({ depth }) => depth > 0);
   const them = files.length - reached.length === 1 ? 'it' : 'them';
@@ -89,23 +147,24 @@ function* report(db: Database, traced: Taint, isReverse: boolean, zone: string):
   yield `The evidence shows ${counted(reached.length, 'file')} that ${isReverse ? 'went into' : 'came from'} ${them}${remaining}.`;
   yield* [zoneNotice(clockOf(db), zone), ''];
   for (const file of files) {
-    const { file_id, path, inode, state, emptied, confidence, time_ms, time_basis } = file;
+    const { file_id, path, inode, state, emptied, via, confidence, time_ms, time_basis } = file;
     const facts = [
       inode !== null && `inode ${inode}`,
       state ? STATES[state] : 'state unknown',
       emptied && 'since emptied',
     ];
     yield [`${numbers.get(file_id)}. `, pathSpan(path, file_id), ` (${facts.filter(Boolean).join(', ')})`];
-    if (file.depth === 0) continue;
+    if (via === null) continue;
     const relation = `${confidence === 'ambiguous' ? 'perhaps ' : ''}${isReverse ? 'into' : 'from'} ${numbers.get(file.from_file_id)}`;
     const refs = refSpans([...new Set([file.read_ref, file.write_ref].filter((ref) => ref !== null))], shorten);
     yield [
       { text: `     ${timeText(time_ms, time_basis, zone)}  `, style: 'lead' },
-      `${relation}, ${means(file)}  [${confidence}: `,
+      `${relation}, in ${meansOf({ ...file, via, query_no: null })}  [${confidence}: `,
       ...refs,
       ']',
     ];
   }
+  if (datasets.length > 1) yield* ['', ...datasetLines(db, datasets, zone)];
   if (isReverse) return;
   const readers = traced.readers();
   yield* [
@@ -126,11 +185,6 @@ function* report(db: Database, traced: Taint, isReverse: boolean, zone: string):
       ']',
     ];
   }
-}
-
-function means({ via, job_id, user }: TaintedFile): string {
-  const how = via === null || via === 'copy' || via === 'concat' ? `a ${via}` : `${ENGINES[via]} job ${job_id}`;
-  return `in ${how} by ${user ?? 'an unknown user'}`;
 }
 
 function readsAside({ in_jobs, perhaps_unread }: TaintReader): string {

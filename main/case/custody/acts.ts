@@ -14,6 +14,7 @@ const WORDINGS: Record<string, Wording> = {
   case_detail: { action: 'details', name: ({ name }) => `the case's ${name}` },
   mark: { action: 'note', name: ({ kind, label }) => `a ${kind} on "${label}"` },
   saved_query: { action: 'query', name: ({ name }) => `the saved query "${name}"` },
+  layer_pattern: { action: 'layers', name: ({ pattern, layer }) => `the pattern ${pattern} for the ${layer} layer` },
   dismissal: { action: 'dismissal', name: ({ summary }) => `the dismissal of "${summary}"` },
 };
 

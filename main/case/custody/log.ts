@@ -8,7 +8,17 @@ import { caseDetails } from './details.ts';
 /** What was done to a case. The log adds when, by whom and the hashes. */
 export interface Act {
   action:
-    'ingest' | 'correction' | 'derive' | 'details' | 'note' | 'query' | 'rules' | 'dismissal' | 'reveal' | 'export';
+    | 'ingest'
+    | 'correction'
+    | 'derive'
+    | 'details'
+    | 'note'
+    | 'query'
+    | 'rules'
+    | 'layers'
+    | 'dismissal'
+    | 'reveal'
+    | 'export';
   summary: string;
   detail?: object;
 }

@@ -1,6 +1,8 @@
 /** The last step of a derivation. The integrity checks have already added their findings. */
 import type { Database } from 'better-sqlite3';
 import { INTEGRITY_RULES } from '../joins/integrity/join.ts';
+import { layerPatterns } from '../layers/patterns.ts';
+import { rollUp } from '../queries/datasets.ts';
 import { BUILT_IN_RULES } from '../rules-folder.ts';
 import { sigmaFindings } from '../sigma/findings.ts';
 import { ruleFilesAt } from '../sigma/folder.ts';
@@ -10,6 +12,7 @@ import { RuleError, type RuleFile } from '../sigma/yaml-node.ts';
 import { anchorFindings } from './anchors.ts';
 import { OPEN_COPY, openCopies } from './copies.ts';
 import { addFinding, type Finding } from './finding.ts';
+import { LAYER_VIOLATION, layerViolations } from './layers.ts';
 import { ownRuleFiles } from './own-rules.ts';
 import { UNUSUAL_PROXY, unusualProxies } from './proxies.ts';
 import { NEW_ADDRESS, newAddresses, superusersOf } from './superusers.ts';
@@ -19,8 +22,7 @@ const UNUSABLE = { rule: 'rules-not-run', title: `The case's own rules were not 
 /** The names that scripts rely on, and those of the rules that are not Sigma. */
 export const RESERVED = [
   ...Object.keys(INTEGRITY_RULES),
-  'layer-violation',
-  ...[OPEN_COPY, UNUSUAL_PROXY, NEW_ADDRESS, UNUSABLE].map(({ rule }) => rule),
+  ...[LAYER_VIOLATION, OPEN_COPY, UNUSUAL_PROXY, NEW_ADDRESS, UNUSABLE].map(({ rule }) => rule),
 ];
 
 let builtIn: Rule[] | undefined;
@@ -39,6 +41,8 @@ export function detectFindings(db: Database): void {
     unusualProxies(db, superusers),
     newAddresses(db, superusers),
     ownFindings(db),
+    // These stay last, since a change of layers replaces them without a rebuild.
+    layerPatterns(db).length > 0 ? layerViolations(db, rollUp(db)) : [],
   ];
   for (const finding of findings.flat()) addFinding(db, finding);
   anchorFindings(db);

@@ -1,4 +1,5 @@
 import { joinAttribution } from './attribution/join.ts';
+import { joinQueries } from './datasets/join.ts';
 import { joinGateways } from './gateways/join.ts';
 import { joinIntegrity } from './integrity/join.ts';
 import { joinJobs } from './jobs/join.ts';
@@ -15,6 +16,7 @@ export const JOINS: ((draft: Draft) => void)[] = [
   joinProcesses,
   joinAttribution,
   joinLineage,
+  joinQueries,
   joinOpens,
   joinIntegrity,
   joinMetrics,

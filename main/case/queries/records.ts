@@ -7,7 +7,7 @@ import { maskSecrets } from '../../readers/common/mask.ts';
 import { textAt } from '../../readers/common/text.ts';
 import { METRIC_READERS } from '../../readers/metrics/readers.ts';
 import type { Span } from '../../readers/reader.ts';
-import { readerOf } from '../../readers/registry.ts';
+import { readerOf, READERS } from '../../readers/registry.ts';
 import { YARN_READERS } from '../../readers/yarn/readers.ts';
 import { hexDump } from './hex-dump.ts';
 import { statement } from './statement.ts';
@@ -18,7 +18,9 @@ const CONTEXT_BYTES = 256 << 10;
 const DUMPED_BYTES = 64 << 10;
 const SHORTEST_HASH = 8;
 /** These may quote any setting or address. */
-const FREE_FORMATS = new Set([...Object.values(YARN_READERS), METRIC_READERS].flat().map(({ format }) => format));
+const FREE_FORMATS = new Set(
+  [...Object.values(YARN_READERS), METRIC_READERS, READERS.queries].flat().map(({ format }) => format),
+);
 const REF = /^([\da-f]{1,64}):(\d{1,15})$/i;
 
 export interface RawRecord extends Span {
@@ -131,7 +133,7 @@ function citationsAt(db: Database, ref: string): Citation[] {
     .pluck()
     .all(place);
   if (eventIds.length > 0) return eventIds.flatMap((eventId) => citationsOf(db, eventId));
-  const sql = ['file_record', 'replica', 'job_citation', 'job_path', 'finding_record', 'metric_point']
+  const sql = ['file_record', 'replica', 'job_citation', 'job_path', 'sql_query', 'finding_record', 'metric_point']
     .map(
       (table) => `SELECT NULL AS event_id, source_id, line, offset, length, NULL AS rule FROM ${table} WHERE ${here}`,
     )

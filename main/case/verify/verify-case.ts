@@ -5,7 +5,7 @@ import { custodyEntries } from '../custody/log.ts';
 import { derive } from '../derive.ts';
 import { rederive } from '../ingest.ts';
 import { KEPT_TABLES, openForBuilding, startFromKeptTables } from '../kept.ts';
-import { isOutdated, openCase } from '../open.ts';
+import { isOutdated, openCase, tablesOfFormat } from '../open.ts';
 import { phaseReporter, type PhaseReporter, type Progress } from '../progress.ts';
 import { fileState, vouchFor, withdrawVouching } from '../vouched.ts';
 import { checkArchives } from './archives.ts';
@@ -71,7 +71,8 @@ async function checkKeptTables({ casePath, scratch, expect }: VerifyRequest, rep
 
 function* fileFaults(db: Database): Generator<string> {
   const tables = db.prepare<[], string>(`SELECT name FROM pragma_table_list WHERE type = 'table'`).pluck().all();
-  for (const table of tablesIn(KEPT_TABLES)) if (!tables.includes(table)) yield `The table ${table} is missing.`;
+  for (const table of tablesOfFormat(db, tablesIn(KEPT_TABLES)))
+    if (!tables.includes(table)) yield `The table ${table} is missing.`;
   for (const fault of db.prepare<[], string>('PRAGMA integrity_check').pluck().all())
     if (fault !== 'ok') yield `SQLite says: ${fault}.`;
 }
@@ -79,7 +80,7 @@ function* fileFaults(db: Database): Generator<string> {
 function* keptFaults(db: Database, { rows, neverAdded }: Followed): Generator<string> {
   const brief = (row: object) => JSON.stringify(row).replace(new RegExp(`(?<=^.{${ROW_SHOWN}}).+`, 's'), '…');
   yield* neverAdded;
-  const changes = changesBetween(rows ?? new Map(), keptRows(db, LOGGED_TABLES));
+  const changes = changesBetween(rows ?? new Map(), keptRows(db, tablesOfFormat(db, LOGGED_TABLES)));
   for (const [table, { added, removed }] of Object.entries(changes)) {
     for (const row of added) yield `The table ${table} has a row that the log does not record: ${brief(row)}.`;
     for (const row of removed) yield `The table ${table} lacks a row that the log records: ${brief(row)}.`;

@@ -1,22 +1,48 @@
+import { accessSync, constants, copyFileSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import os from 'node:os';
+import { basename, dirname, join } from 'node:path';
 import { isOutdated } from '../../case/open.ts';
 import { isVouchedFor } from '../../case/vouched.ts';
 import { say } from './output.ts';
 
-/** What comes before any command that reads a case. */
-export async function prepare(casePath: string): Promise<void> {
+/** What comes before any command that reads a case. Gives the file to use, which may be a copy if it `onlyReads`. */
+export async function prepare(casePath: string, onlyReads: boolean): Promise<string> {
   let mustDeriveAgain: boolean;
   try {
     mustDeriveAgain = isOutdated(casePath);
   } catch {
     // The command says why it cannot be opened, once it has found its own arguments sound.
-    return;
+    return casePath;
   }
+  const used = mustDeriveAgain && onlyReads && !isReplaceable(casePath) ? passingCopy(casePath) : casePath;
   if (mustDeriveAgain) {
     say(`An older Spoor derived ${casePath}. Deriving it again from its evidence…`);
-    await (await import('./job.ts')).runWithProgress({ name: 'rederive', input: casePath });
+    if (used !== casePath) say('Its folder may not be written to, so that is done in a copy, for this command alone.');
+    await (await import('./job.ts')).runWithProgress({ name: 'rederive', input: used });
   }
   if (!isVouchedFor(casePath))
     say(
       `This case is unverified: this Spoor has neither made nor passed the file as it now stands. Run: spoor verify CASE`,
     );
+  return used;
+}
+
+function isReplaceable(casePath: string): boolean {
+  try {
+    accessSync(dirname(realpathSync(casePath)), constants.W_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+function passingCopy(casePath: string): string {
+  const folder = mkdtempSync(join(os.tmpdir(), 'spoor-copy-'));
+  process.once('exit', () => rmSync(folder, { recursive: true, force: true }));
+  // A signal would end the process without that, and leave the case's secrets behind.
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const)
+    process.once(signal, () => process.exit(128 + os.constants.signals[signal]));
+  const copy = join(folder, basename(casePath));
+  copyFileSync(casePath, copy, constants.COPYFILE_FICLONE);
+  return copy;
 }

@@ -7,6 +7,7 @@ import { FORMAT_NAMES, FORMATS as EXPORT_FORMATS } from '../../export/formats.ts
 import type { ExportOptions } from './export.ts';
 import type { DetailsOptions } from './custody.ts';
 import type { IngestOptions } from './ingest.ts';
+import type { LayersOptions } from './layers.ts';
 import type { VerifyOptions } from './verify.ts';
 
 const FORMATS: Format[] = ['table', 'json', 'csv'];
@@ -47,7 +48,8 @@ export function createProgram(): Command {
       (await import('./ingest.ts')).ingest(casePath, paths, options),
     );
 
-  for (const reading of readingCommands('UTC')) {
+  const readings = readingCommands('UTC');
+  for (const reading of readings) {
     const defined = command(reading.name, reading.description, ...reading.examples.map((use) => `payroll.spoor ${use}`))
       .argument('<case>', CASE)
       .addArgument(reading.argument)
@@ -135,6 +137,27 @@ export function createProgram(): Command {
       (await import('./dismiss.ts')).dismiss(casePath, findingId, reason, options),
     );
 
+  const another = (pattern: string, earlier: string[] = []) => [...earlier, pattern];
+  command(
+    'layers',
+    `show or assign the datasets' layers, and find the edges that break their rules`,
+    `lake.spoor --base /warehouse/raw --indicator '/warehouse/kpi_*' --report 'sales.r_*'`,
+    'lake.spoor --remove /warehouse/raw',
+  )
+    .argument('<case>', CASE)
+    .option(
+      '--base <pattern>',
+      `a path or a table's name, with * and ? as wildcards; each option may be repeated`,
+      another,
+    )
+    .option('--indicator <pattern>', 'the same, for the key indicators that are built from base data', another)
+    .option('--report <pattern>', 'the same, for reports', another)
+    .option('--remove <pattern>', 'take a pattern away', another)
+    .addOption(formatOption())
+    .action(async (casePath: string, options: LayersOptions) =>
+      (await import('./layers.ts')).layers(casePath, options),
+    );
+
   command('open', 'open the workbench; "spoor [case]" does the same', 'payroll.spoor')
     .argument('[case]', CASE)
     .action(async (casePath: string | undefined) => (await import('../launch.ts')).openWorkbench(casePath));
@@ -149,7 +172,11 @@ export function createProgram(): Command {
   program.hook('preAction', async (_program, chosen) => {
     const [first] = chosen.registeredArguments;
     const readsCase = first?.name() === 'case' && first.required && chosen.name() !== 'ingest';
-    if (readsCase) await (await import('./prepare.ts')).prepare(String(chosen.processedArgs[0]));
+    const onlyReads = [...readings.map(({ name }) => name), 'query'].includes(chosen.name()) && !chosen.opts().reveal;
+    if (readsCase)
+      chosen.processedArgs[0] = await (
+        await import('./prepare.ts')
+      ).prepare(String(chosen.processedArgs[0]), onlyReads);
   });
 
   return program;

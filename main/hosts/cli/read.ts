@@ -18,6 +18,7 @@ export function settingOf(casePath: string): Setting {
   return {
     open: () => openCase(casePath),
     record: (act) => recordInCustody(casePath, act),
+    warn: say,
     readsFiles: true,
     spell: (name, rest) => `spoor ${name} CASE ${name === 'query' ? `"${rest}"` : rest}`,
   };

@@ -3,7 +3,7 @@ import { lineBlocks, lineIn, textAt, type Line } from '../common/text.ts';
 import type { Span, Tally } from '../reader.ts';
 
 /** Spark puts a whole query plan on one line. */
-const MAX_JSON_LINE_BYTES = 64 << 20;
+export const MAX_JSON_LINE_BYTES = 64 << 20;
 
 /** The objects of a file that has one on each line. */
 export function* jsonLines(bytes: Bytes, tally: Tally): Generator<[unknown, Span]> {
@@ -13,13 +13,13 @@ export function* jsonLines(bytes: Bytes, tally: Tally): Generator<[unknown, Span
       tally.otherLines++;
       continue;
     }
-    const value = parsed(text);
+    const value = parsedJson(text);
     if (value === undefined) tally.lose({ ...span, reason: 'the line is cut short, or is not JSON' });
     else yield [value, span];
   }
 }
 
-function parsed(text: string): unknown {
+export function parsedJson(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch {
@@ -27,7 +27,7 @@ function parsed(text: string): unknown {
   }
 }
 
-function* longLines(bytes: Bytes, tally: Tally): Generator<Line> {
+export function* longLines(bytes: Bytes, tally: Tally): Generator<Line> {
   let line = 0;
   for (const block of lineBlocks(bytes)) {
     if (block.overlong) {

@@ -1,0 +1,125 @@
+/** Impala's lineage log, and what Hive's `LineageLogger` writes. Both give a query's graph of columns in much the same JSON. */
+import { hash } from 'node:crypto';
+import { maskJobSecrets } from '../common/mask-settings.ts';
+import { headText, lineBlocks } from '../common/text.ts';
+import type { Reader, Span } from '../reader.ts';
+import { lineageObjects } from './objects.ts';
+import { tablesNamedIn } from './statement.ts';
+
+export interface LoggedQuery extends Span {
+  /** The same for each copy of the record. */
+  digest: string;
+  engine: 'hive' | 'impala';
+  queryId: string | null;
+  jobIds: string[];
+  user: string | null;
+  startMs: number | null;
+  endMs: number | null;
+  /** With its secrets masked. */
+  text: string;
+  /** Each table that was read, as `database.table`, with one that was written from it. A plain SELECT writes none. */
+  flows: [source: string, target: string | null][];
+  /** Where a table that the query made lies. */
+  located: { table: string; uri: string } | null;
+}
+
+type Fields = Partial<Record<string, unknown>>;
+
+const OF_HIVE = /\{\s*"version" ?: ?"1\.0",[^]{0,65536}?"queryText" ?:/;
+const OF_IMPALA = /^\s*\{\s*"queryText" ?:/m;
+const HIVE_LOGGER = 'LineageLogger: {"version"';
+const STAMPED = /^\d{2,4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d/;
+const TABLE_IN_LABEL = /^([\p{L}\p{N}_]+\.[\p{L}\p{N}_]+)(\.|$)/u;
+/** What Hive reads for a statement that has no FROM. */
+const NO_TABLE = '_dummy_database._dummy_table';
+const LAST_SECOND = Date.UTC(9999, 0) / 1000;
+
+const read: Reader<LoggedQuery>['read'] = function* (bytes, tally) {
+  for (const [value, span] of lineageObjects(bytes, tally)) {
+    const query = queryOf(fieldsOf(value));
+    if (query) yield { ...span, ...query };
+    else tally.lose({ ...span, reason: 'the record lacks its query, its edges or a vertex that they name' });
+  }
+};
+
+const impalaLineage: Reader<LoggedQuery> = {
+  format: 'impala-lineage',
+  gives: null,
+  recognise: (head) => OF_IMPALA.test(headText(head)),
+  read,
+};
+
+const hiveLineage: Reader<LoggedQuery> = {
+  format: 'hive-lineage',
+  gives: null,
+  recognise: (head) => OF_HIVE.test(headText(head)),
+  // In HiveServer2's own log, the first record may come anywhere.
+  recogniseWhole: (head, bytes) =>
+    STAMPED.test(headText(head)) && lineBlocks(bytes).some(({ utf8 }) => utf8.includes(HIVE_LOGGER)),
+  read,
+};
+
+export const QUERY_READERS = [impalaLineage, hiveLineage];
+
+function queryOf(record: Fields): Omit<LoggedQuery, keyof Span> | null {
+  const { queryText, edges, vertices, timestamp, endTime, duration } = record;
+  if (typeof queryText !== 'string' || !Array.isArray(edges) || !Array.isArray(vertices)) return null;
+  const { written } = tablesNamedIn(queryText);
+  const flows = flowsOf(edges.map(fieldsOf), vertices.map(fieldsOf), written);
+  if (!flows) return null;
+  const startMs = millisecondsOf(timestamp);
+  const tookMs = Number.isSafeInteger(duration) ? Number(duration) : null;
+  const [made] = written;
+  const uri = textOf(record.tableLocation);
+  return {
+    digest: hash('sha256', JSON.stringify(record), 'base64'),
+    engine: 'version' in record ? 'hive' : 'impala',
+    queryId: textOf(record.queryId),
+    jobIds: listOf(record.jobIds).flatMap((id) => textOf(id) ?? []),
+    user: textOf(record.user),
+    startMs,
+    endMs: millisecondsOf(endTime) ?? (startMs === null || tookMs === null ? null : startMs + tookMs),
+    text: maskJobSecrets(queryText),
+    flows,
+    // The record does not say which database a bare name was in.
+    located: uri !== null && made?.includes('.') ? { table: made, uri } : null,
+  };
+}
+
+/** Null if an edge names a vertex that the record lacks. */
+function flowsOf(edges: Fields[], vertices: Fields[], written: string[]): LoggedQuery['flows'] | null {
+  const tables = new Map(vertices.map((vertex) => [vertex.id, tableOf(vertex)]));
+  const tablesAt = (ids: unknown) => new Set(listOf(ids).flatMap((id) => tables.get(id) ?? []));
+  // A SELECT's result columns are targets too, and may be called anything.
+  const isWritten = (table: string) => written.some((name) => table === name || table.endsWith(`.${name}`));
+  const flows = new Map<string, LoggedQuery['flows'][number]>();
+  for (const { sources, targets } of edges) {
+    if (![...listOf(sources), ...listOf(targets)].every((id) => tables.has(id))) return null;
+    const ends = [...tablesAt(targets)].filter(isWritten);
+    for (const source of tablesAt(sources))
+      for (const target of ends.length > 0 ? ends : [null]) flows.set(`${source} ${target}`, [source, target]);
+  }
+  return [...flows.values()];
+}
+
+function tableOf({ vertexType, vertexId, metadata }: Fields): string | null {
+  const [, table, dot] = TABLE_IN_LABEL.exec(textOf(vertexId) ?? '') ?? [];
+  const name = textOf(fieldsOf(metadata).tableName) ?? (dot || vertexType === 'TABLE' ? table : null);
+  return name && name !== NO_TABLE ? name.toLowerCase() : null;
+}
+
+function fieldsOf(value: unknown): Fields {
+  return typeof value === 'object' && value !== null ? value : {};
+}
+
+function listOf(value: unknown): unknown[] {
+  return Array.isArray(value) ? value : [];
+}
+
+function textOf(value: unknown): string | null {
+  return typeof value === 'string' && value !== '' ? value : null;
+}
+
+function millisecondsOf(seconds: unknown): number | null {
+  return typeof seconds === 'number' && seconds > 0 && seconds < LAST_SECOND ? Math.round(seconds * 1000) : null;
+}

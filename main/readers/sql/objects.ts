@@ -1,0 +1,40 @@
+/** Finds the JSON objects of a lineage log: one on a line, bare or after log4j's prefix, or laid out over many. */
+import type { Bytes } from '../../evidence/bytes.ts';
+import { textAt, type Line } from '../common/text.ts';
+import type { Span, Tally } from '../reader.ts';
+import { longLines, MAX_JSON_LINE_BYTES, parsedJson } from '../yarn/json-lines.ts';
+
+/** Within a query's text these would have their quotes escaped. */
+const OF_LINEAGE = /"(?:queryText|edgeType|vertexId)" ?:/;
+const OPENING = /\{\s*"/;
+const TORN = 'the record is cut short, or is not JSON';
+
+export function* lineageObjects(bytes: Bytes, tally: Tally): Generator<[unknown, Span]> {
+  function* whole(text: string, span: Span): Generator<[unknown, Span]> {
+    const value = parsedJson(text.slice(Math.max(0, text.search(OPENING))));
+    if (value === undefined) tally.lose({ ...span, reason: TORN });
+    else yield [value, span];
+  }
+  function* spread(first: Line, last: Line) {
+    const span = { line: first.line, offset: first.offset, length: last.offset + last.length - first.offset };
+    yield* whole(span.length > MAX_JSON_LINE_BYTES ? '' : textAt(bytes, span.offset, span.length), span);
+  }
+
+  let open: [first: Line, last: Line] | undefined;
+  for (const line of longLines(bytes, tally)) {
+    const { text, ...span } = line;
+    if (open && text.startsWith('{')) {
+      yield* spread(...open);
+      open = undefined;
+    }
+    if (open) open[1] = line;
+    else if (text.trimEnd() === '{') open = [line, line];
+    else if (OF_LINEAGE.test(text) || text.startsWith('{"')) yield* whole(text, span);
+    else tally.otherLines++;
+    if (open && text.trimEnd() === '}') {
+      yield* spread(...open);
+      open = undefined;
+    }
+  }
+  if (open) yield* spread(...open);
+}
