@@ -2,6 +2,7 @@
 import { hash } from 'node:crypto';
 import type { Writer } from '../format.ts';
 import { TextFile } from '../text-file.ts';
+import { datasetsSection } from './datasets.ts';
 import { clocksSection, evidenceSection, limitsSection } from './evidence.ts';
 import { findingsSection, notesSection } from './findings.ts';
 import { front, GUIDE, titleOf } from './front.ts';
@@ -27,6 +28,7 @@ function sectionsOf({ scope, keyFiles }: Report): Section[] {
     isSelection && ['The selected events', selectedEvents],
     !isSelection && keyFiles.length > 0 && ['Key files', keyStories],
     ['Lineage', lineageSection],
+    !isSelection && ['Datasets', datasetsSection],
     scope.of === 'lineage' && ['The rest of the lineage', otherStories],
     ['What the evidence cannot say', limitsSection],
     ['Clocks', clocksSection],

@@ -23,11 +23,14 @@ const PASSWORD_IN_ADDRESS = /(:\/\/[^\s/:@"<]{0,200}:)(?!\d{1,5}[/;?,])[^\s@"<]{
 const ORACLE_PASSWORD = /(jdbc:oracle:\w{1,8}:[^\s/@"<]{1,200}\/)[^\s@"<]{1,200}(?=@)/g;
 const AUTHORIZATION = /(\bauthorization: {0,4}(?:basic|bearer|negotiate) )[\w.~+/=-]+/gi;
 /** The key in Hive's and Impala's `aes_encrypt(value, 'key')`. The value may be a call of its own. */
-const CIPHER_KEY = /(aes_?(?:en|de)crypt ?\((?:[^(),]|\([^()]{0,200}\)){1,200}, {0,4}(\\{0,7}["']|&apos;))(?:(?!\2).){1,200}/gi;
+const CIPHER_KEY =
+  /(aes_?(?:en|de)crypt ?\((?:[^(),]|\([^()]{0,200}\)){1,200}, {0,4}(\\{0,7}["']|&apos;))(?:(?!\2).){1,200}/gi;
 
 /** As `maskSecrets`, for a job's records. */
 export function maskJobSecrets(text: string): string {
-  return maskCredentials(maskNamedValues(maskSecrets(text))).replace(AUTHORIZATION, `$1${MASK}`).replace(CIPHER_KEY, `$1${MASK}`);
+  return maskCredentials(maskNamedValues(maskSecrets(text)))
+    .replace(AUTHORIZATION, `$1${MASK}`)
+    .replace(CIPHER_KEY, `$1${MASK}`);
 }
 
 /** The password that goes with a user's name in an address. An S3 key may have slashes in it. */

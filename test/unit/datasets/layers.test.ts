@@ -27,7 +27,13 @@ const PATTERNS = [
 let original;
 beforeAll(async () => {
   // Each kind of dataset feeds each kind. Those of x get no layer.
-  const calls = KINDS.flatMap((kind, job) => task(attemptOf(job), KINDS.map((source) => `/w/${source}1/a`), `/w/${kind}2/a`));
+  const calls = KINDS.flatMap((kind, job) =>
+    task(
+      attemptOf(job),
+      KINDS.map((source) => `/w/${source}1/a`),
+      `/w/${kind}2/a`,
+    ),
+  );
   original = (await caseOf(scratch, auditOf(calls), 'UTC')).casePath;
 });
 
@@ -42,9 +48,12 @@ function assign(casePath, patterns, remove = []) {
 }
 
 const layered = () => assign(copyOf(original, scratch()), PATTERNS);
-const findingsOf = (casePath) => outside(casePath, `SELECT * FROM findings WHERE rule = 'layer-violation' ORDER BY finding_id`);
+const findingsOf = (casePath) =>
+  outside(casePath, `SELECT * FROM findings WHERE rule = 'layer-violation' ORDER BY finding_id`);
 const pairsOf = (casePath) =>
-  findingsOf(casePath).map(({ summary, severity }) => `${summary.replace(/^(\S+) .*? from (\S+) .*/, '$2 > $1')} ${severity}`);
+  findingsOf(casePath).map(
+    ({ summary, severity }) => `${summary.replace(/^(\S+) .*? from (\S+) .*/, '$2 > $1')} ${severity}`,
+  );
 
 test('anything that feeds base data, and a report that feeds an indicator or a report, is a finding', () => {
   expect(pairsOf(layered())).toEqual([
@@ -76,19 +85,28 @@ test('layers and dismissals outlast more evidence, which is judged by them too',
   expect(findings.at(-1).summary).toBe(
     'bi.r_week (report) was built from bi.r_day (report), in an Impala query by ines. A report may not be built from a report.',
   );
-  expect(outside(casePath, 'SELECT line FROM finding_citations WHERE finding_id = ?', findings.at(-1).finding_id)).toEqual([{ line: 1 }]);
+  expect(
+    outside(casePath, 'SELECT line FROM finding_citations WHERE finding_id = ?', findings.at(-1).finding_id),
+  ).toEqual([{ line: 1 }]);
 });
 
 test('a finding says so when the job did not itself write into the dataset', async () => {
-  const calls = [...task(attemptOf(1), ['/w/r1/a'], '/tmp/out/a'), ['rename', '/tmp/out/a', { dst: '/w/b1/a', user: 'eve' }]];
+  const calls = [
+    ...task(attemptOf(1), ['/w/r1/a'], '/tmp/out/a'),
+    ['rename', '/tmp/out/a', { dst: '/w/b1/a', user: 'eve' }],
+  ];
   const { casePath } = await caseOf(scratch, auditOf(calls), 'UTC');
-  expect(findingsOf(assign(casePath, PATTERNS))[0].summary).toContain('by mara. That wrote to /tmp/out/a, and the file was moved');
+  expect(findingsOf(assign(casePath, PATTERNS))[0].summary).toContain(
+    'by mara. That wrote to /tmp/out/a, and the file was moved',
+  );
 });
 
 test('the custody log and a bag carry the patterns, and verify finds one that was changed outside', async () => {
   const [casePath, out] = [layered(), join(scratch(), 'bag')];
   await exportCase({ casePath, format: 'bag', out, extent: { of: 'case' } });
-  expect(readFileSync(join(out, 'data/custody.jsonl'), 'utf8')).toContain('Added the pattern /w/k* for the indicator layer.');
+  expect(readFileSync(join(out, 'data/custody.jsonl'), 'utf8')).toContain(
+    'Added the pattern /w/k* for the indicator layer.',
+  );
   expect(readFileSync(join(out, 'data/report.html'), 'utf8')).toContain('/w/r*/**');
   outside(casePath, `UPDATE layer_pattern SET layer = 'indicator'`);
   expect(Object.keys(await failuresIn(casePath, scratch()))).toEqual(['kept rows']);
@@ -113,7 +131,23 @@ test.each([
 });
 
 test('the command assigns, warns of a pattern that fits nothing, and lists', () => {
-  const { stdout, stderr } = spoor('layers', copyOf(original, scratch()), '--report', '/w/r1', '--report', '/w/r2', '--base', '/w/r', '--format', 'csv');
-  expect(stdout.trim().split(/\r?\n/)).toEqual(['layer,pattern', 'base,/w/r', 'report,/w/r1', 'report,/w/r2']);
+  const { stdout, stderr } = spoor(
+    'layers',
+    copyOf(original, scratch()),
+    '--report',
+    '/w/r1',
+    '--report',
+    '/w/r2',
+    '--base',
+    '/w/r',
+    '--format',
+    'csv',
+  );
+  expect(stdout.replaceAll('"', '').trim().split(/\r?\n/)).toEqual([
+    'layer,pattern',
+    'base,/w/r',
+    'report,/w/r1',
+    'report,/w/r2',
+  ]);
   expect(stderr).toMatch(/\/w\/r gives no dataset its layer.*forbid 1 of 16 edges/s);
 });

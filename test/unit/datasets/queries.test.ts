@@ -16,7 +16,11 @@ const read = (input) => readAll(recognise(Buffer.from(input)), input);
 const flowsIn = (input) => read(input).records.map(({ flows }) => flows);
 
 test.each([
-  ['INSERT OVERWRITE TABLE `R`.`t` PARTITION (d=1) SELECT * FROM a.x p, b q JOIN c ON (1) WHERE f(1, g)', 'r.t', 'a.x b c'],
+  [
+    'INSERT OVERWRITE TABLE `R`.`t` PARTITION (d=1) SELECT * FROM a.x p, b q JOIN c ON (1) WHERE f(1, g)',
+    'r.t',
+    'a.x b c',
+  ],
   [`create external table if not exists t as select extract(day from d), 'from s' from a -- from z`, 't', 'a'],
   ['with w as (select * from a) insert into t select * from w, (select 1 from b) s, c order by i, j', 't', 'a b c'],
   ['from s insert into table a select x, y insert overwrite table b select x, y', 'a b', 's'],
@@ -31,7 +35,13 @@ test.each([
 
 describe('a lineage log', () => {
   const [one, two] = [impalaLine(T0, ['a.x', 'a.y'], 'b.z'), impalaLine(T0 + 5000, ['b.z'], null)];
-  const FLOWS = [[['a.x', 'b.z'], ['a.y', 'b.z']], [['b.z', null]]];
+  const FLOWS = [
+    [
+      ['a.x', 'b.z'],
+      ['a.y', 'b.z'],
+    ],
+    [['b.z', null]],
+  ];
   const pretty = (line) => `${JSON.stringify(JSON.parse(line), null, 2)}\n`;
 
   test.each([
@@ -74,7 +84,12 @@ describe('a warehouse', () => {
   const HOUR = 3_600_000;
   const SECRET = 'hunter2SECRET';
   const external = (table, tableLocation) =>
-    impalaLine(T0, [], null, { queryText: `create external table ${table} (a int)`, edges: [], vertices: [], tableLocation });
+    impalaLine(T0, [], null, {
+      queryText: `create external table ${table} (a int)`,
+      edges: [],
+      vertices: [],
+      tableLocation,
+    });
   const configuration = (job, query) =>
     `<configuration>${Object.entries({
       'mapreduce.job.dir': `/tmp/hadoop-yarn/staging/mara/.staging/job_${serialOf(job)}`,
@@ -101,7 +116,9 @@ describe('a warehouse', () => {
         ...auditOf([...files.map((path) => ['create', path]), ...task(attemptOf(1), [files[0]], '/out/part-0')]),
         'impala/lineage_log_1.0-1': impala.join(''),
         'impala/overlap': impala.slice(1).join(''),
-        'hive/hiveserver2.log': hiveLine(T0 + 2 * HOUR, ['sales.totals'], 'bi.board', { jobIds: [`job_${serialOf(7)}`] }),
+        'hive/hiveserver2.log': hiveLine(T0 + 2 * HOUR, ['sales.totals'], 'bi.board', {
+          jobIds: [`job_${serialOf(7)}`],
+        }),
         'job_7_conf.xml': configuration(7, 'insert into bi.board select amount from sales.totals'),
         'job_8_conf.xml': configuration(8, 'insert+into+bi.begun+select+*+from+orders%2C+unheard_of'),
       },
@@ -132,9 +149,17 @@ describe('a warehouse', () => {
 
   test('cites the record of each query, and masks its secrets', () => {
     const shown = (target) =>
-      spoor('show', built.casePath, ...built.column('SELECT write_ref FROM dataset_derivations WHERE target = ?', target), '-C', '5').stdout;
+      spoor(
+        'show',
+        built.casePath,
+        ...built.column('SELECT write_ref FROM dataset_derivations WHERE target = ?', target),
+        '-C',
+        '5',
+      ).stdout;
     expect(shown('bi.begun')).toContain('hive.query.string');
-    const told = shown('sales.keyed') + JSON.stringify(['sql_queries', 'sql_tables'].map((view) => built.rows(`SELECT * FROM ${view}`)));
+    const told =
+      shown('sales.keyed') +
+      JSON.stringify(['sql_queries', 'sql_tables'].map((view) => built.rows(`SELECT * FROM ${view}`)));
     expect(told).toContain('aes_encrypt(lower(a)');
     expect(told).not.toContain(SECRET);
   });

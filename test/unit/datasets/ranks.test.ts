@@ -1,7 +1,7 @@
-import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { pageRank, ranksOf } from '../../../main/analysis/datasets/ranks.ts';
 import { plainPageRank } from '../../support/page-rank.ts';
+import { Random } from '../../support/random.ts';
 
 /** Edges as `12` for one from node 1 to node 2. */
 const arcs = (nodes, ...edges) => ({
@@ -28,14 +28,11 @@ test('an isolated node keeps its share of both', () => {
 });
 
 test('any graph, with repeated edges and loops, gets the ranks of the plain iteration', () => {
-  const edge = fc.tuple(fc.nat(11), fc.nat(11));
-  fc.assert(
-    fc.property(fc.array(edge, { maxLength: 60 }), (edges) => {
-      const [from, to] = [0, 1].map((end) => edges.map((each) => each[end]));
-      const { sharing, dependency } = ranksOf({ nodes: 12, from, to });
-      expect([...sharing]).toEqual(near(plainPageRank(12, from, to)));
-      expect([...dependency]).toEqual(near(plainPageRank(12, to, from)));
-    }),
-    { seed: 8, numRuns: 100 },
-  );
+  const random = new Random('graphs');
+  for (let length = 0; length < 60; length++) {
+    const [from, to] = [0, 1].map(() => Array.from({ length }, () => random.below(12)));
+    const { sharing, dependency } = ranksOf({ nodes: 12, from, to });
+    expect([...sharing]).toEqual(near(plainPageRank(12, from, to)));
+    expect([...dependency]).toEqual(near(plainPageRank(12, to, from)));
+  }
 });

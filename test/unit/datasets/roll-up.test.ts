@@ -54,10 +54,11 @@ describe('the recorded jobs', () => {
 
   test(`roll up to the folders of the truth's edges, and each cites a read and a write`, () => {
     // No folder there has partitions, and no file was moved from one to another but to the trash.
-    const folders = new Map(built.rows('SELECT inode, path FROM files').map(({ inode, path }) => [
-      inode,
-      posix.dirname(path).replace(/^.*\/Current|\/_temporary.*/g, ''),
-    ]));
+    const folders = new Map(
+      built
+        .rows('SELECT inode, path FROM files')
+        .map(({ inode, path }) => [inode, posix.dirname(path).replace(/^.*\/Current|\/_temporary.*/g, '')]),
+    );
     const pairs = truth.lineage.map(({ source, target }) => [folders.get(source), folders.get(target)]);
     const expected = new Set(pairs.filter(([from, to]) => from !== to).map((pair) => pair.join(' > ')));
     expect(new Set(built.column(EDGES))).toEqual(expected);

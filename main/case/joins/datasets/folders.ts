@@ -74,7 +74,7 @@ const walk = (folder: string, result: string) => `(
       CASE WHEN seen IS NULL THEN iif(${STEP} = 'Current/' OR rest GLOB '[0-9][0-9][0-9][0-9][0-9][0-9][0-9][0-9][0-9][0-9]*', '', NULL)
         WHEN rest GLOB '.Trash/?*' THEN NULL WHEN rest GLOB '.snapshot/?*' THEN seen ELSE seen || '/' || ${NAME} END,
       CASE WHEN seen IS NULL OR rest GLOB '.Trash/?*' THEN ''
-        WHEN rest GLOB '.snapshot/?*' OR home != '' AND (${IS_TABLE} OR ${IS_PARTITION}) THEN home
+        WHEN rest GLOB '.snapshot/?*' OR home != '' AND (${IS_TABLE} OR home NOT GLOB '*.db' AND ${IS_PARTITION}) THEN home
         ELSE seen || '/' || ${NAME} END,
       substr(rest, 1 + iif(rest GLOB '.snapshot/?*', 10 + instr(substr(rest, 11), '/'), instr(rest, '/')))
     FROM walk WHERE rest != '' AND NOT (rest GLOB '[-_.Hbd]*' AND home != '' AND ${anyOf(NAME, WORKINGS)}))
