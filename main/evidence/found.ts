@@ -10,6 +10,8 @@ export interface Found {
   container: boolean;
   /** Read it to the end before asking for the next file. It never throws: what stops it goes to `damage`. */
   content: AsyncIterable<Buffer>;
+  /** Whether its pieces come straight from the disk, so that nothing else refers to them. */
+  isFromDisk?: boolean;
 }
 
 /** Something that could not be unpacked or opened. What came out before it is kept. */

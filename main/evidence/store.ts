@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { promisify } from 'node:util';
 import { constants, zstdCompress, zstdDecompressSync } from 'node:zlib';
 import type { Database } from 'better-sqlite3';
-import { CHUNK_BYTES, type Bytes } from './bytes.ts';
+import { CHUNK_BYTES, free, type Bytes } from './bytes.ts';
 import type { Damage, Found } from './walk.ts';
 
 /** Append-only: each input's exact bytes, once, and every place that they were found at. */
@@ -29,24 +29,31 @@ export interface Stored {
 }
 
 const compress = promisify(zstdCompress);
-const FAST = { chunkSize: CHUNK_BYTES / 4, params: { [constants.ZSTD_c_compressionLevel]: 1 } };
+/** A window as long as the chunk spares the compressor its slower, wrapping search. */
+const FAST = {
+  chunkSize: CHUNK_BYTES / 8,
+  params: { [constants.ZSTD_c_compressionLevel]: 1, [constants.ZSTD_c_windowLog]: Math.log2(CHUNK_BYTES) },
+};
 
 /** Chunks being compressed on other threads while this one hashes. */
 const IN_FLIGHT = 4;
 
 /** Hashes a file and keeps it, unless the store has those bytes already. */
-export async function storeFile(db: Database, { name, container, content }: Found): Promise<Stored> {
+export async function storeFile(db: Database, { name, container, content, isFromDisk }: Found): Promise<Stored> {
   const newId = db.prepare<[], number>('SELECT coalesce(max(content_id), 0) + 1 FROM content').pluck().get() ?? 1;
   const insertChunk = db.prepare('INSERT INTO chunk VALUES (?, ?, ?)');
   const hash = createHash('sha256');
-  const pending: { offset: number; zstd: Promise<Buffer> }[] = [];
+  const pending: { offset: number; chunk: Buffer; zstd: Promise<Buffer> }[] = [];
   const drain = async (keep: number) => {
-    for (const { offset, zstd } of pending.splice(0, pending.length - keep)) insertChunk.run(newId, offset, await zstd);
+    for (const { offset, chunk, zstd } of pending.splice(0, pending.length - keep)) {
+      insertChunk.run(newId, offset, await zstd);
+      if (isFromDisk) free(chunk);
+    }
   };
 
   let size = 0;
   for await (const chunk of inChunks(content)) {
-    pending.push({ offset: size, zstd: compress(chunk, { ...FAST, pledgedSrcSize: chunk.length }) });
+    pending.push({ offset: size, chunk, zstd: compress(chunk, { ...FAST, pledgedSrcSize: chunk.length }) });
     hash.update(chunk);
     size += chunk.length;
     await drain(IN_FLIGHT);
@@ -115,6 +122,7 @@ export function storedDamage(db: Database): Damage[] {
 
 /** Shared by all of a database's files, so that ten thousand logs do not each keep a chunk in memory. */
 const CACHED_CHUNKS = 4;
+const PASSING_CHUNKS = 3;
 const chunkCaches = new WeakMap<Database, Map<string, Buffer>>();
 
 /** Random access to a stored file. */
@@ -124,24 +132,41 @@ export function contentBytes(db: Database, contentId: number): Bytes {
   const cache = chunkCaches.get(db) ?? new Map<string, Buffer>();
   chunkCaches.set(db, cache);
 
-  const chunkAt = (start: number) => {
+  const load = (start: number) => loadChunk(db, contentId, start, Math.min(CHUNK_BYTES, size - start));
+  const cached = inChunksOf(size, (start) => {
     const key = `${contentId}:${start}`;
-    const chunk = cache.get(key) ?? loadChunk(db, contentId, start, Math.min(CHUNK_BYTES, size - start));
+    const chunk = cache.get(key) ?? load(start);
     cache.delete(key);
     cache.set(key, chunk);
     for (const oldest of cache.keys().take(Math.max(0, cache.size - CACHED_CHUNKS))) cache.delete(oldest);
     return chunk;
+  });
+  const passing = () => {
+    const held: { start: number; chunk: Buffer }[] = [];
+    return inChunksOf(size, (start) => {
+      const known = held.find((each) => each.start === start);
+      if (known) return known.chunk;
+      for (const { chunk } of held.splice(0, held.length - (PASSING_CHUNKS - 1))) free(chunk);
+      const chunk = load(start);
+      held.push({ start, chunk });
+      return chunk;
+    });
   };
+  return size > CACHED_CHUNKS * CHUNK_BYTES ? { ...cached, passing } : cached;
+}
 
+function inChunksOf(size: number, chunkAt: (start: number) => Buffer): Bytes {
   return {
     size,
     read(offset, length) {
       const end = Math.min(size, offset + length);
-      const parts: Buffer[] = [];
-      for (let start = offset - (offset % CHUNK_BYTES); start < end; start += CHUNK_BYTES) {
-        parts.push(chunkAt(start).subarray(Math.max(0, offset - start), end - start));
-      }
-      return parts.length === 1 && parts[0] ? parts[0] : Buffer.concat(parts);
+      const first = offset - (offset % CHUNK_BYTES);
+      if (end <= offset) return Buffer.alloc(0);
+      if (end <= first + CHUNK_BYTES) return chunkAt(first).subarray(offset - first, end - first);
+      const whole = Buffer.allocUnsafe(end - offset);
+      for (let start = first; start < end; start += CHUNK_BYTES)
+        chunkAt(start).copy(whole, Math.max(0, start - offset), Math.max(0, offset - start));
+      return whole;
     },
   };
 }

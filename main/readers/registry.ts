@@ -38,12 +38,14 @@ export const READERS = {
   metrics: METRIC_READERS,
 } as const;
 
+/** These know a file by its first bytes, and spare the others from reading a binary head as text. */
+const BINARY = [binaryImage, binaryEdits];
 const ALL: readonly Reader<unknown>[] = Object.values(READERS).flat();
 
 export const KNOWN_LOGS = [...new Set(ALL.flatMap(({ gives }) => gives ?? []))];
 
 export function recognise(head: Buffer): Reader<unknown> | undefined {
-  return ALL.find((reader) => reader.recognise(head));
+  return [...BINARY, ...ALL].find((reader) => reader.recognise(head));
 }
 
 export function recogniseWhole(bytes: Bytes): Reader<unknown> | undefined {

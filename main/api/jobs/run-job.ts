@@ -7,6 +7,8 @@ const JOB_ENTRY = fileURLToPath(new URL('./job' + extname(import.meta.url), impo
 
 /** An ingest's objects nearly all die young, so V8's larger default only costs it memory. */
 export const SEMI_SPACE_MB = 32;
+/** V8 would grow the heap to this in a dozen steps, with a full collection at each. */
+export const ROOMY_START = '--initial-old-space-size=160';
 
 export interface JobListener {
   onMessage: (message: unknown) => void;

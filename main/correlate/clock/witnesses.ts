@@ -21,7 +21,7 @@ export interface Witness {
   owner?: string | undefined;
 }
 
-const MAX_WITNESSES = 100_000;
+const MAX_WITNESSES = 30_000;
 
 /** Acts that happened once, by a key that a log line of the same act would give too. */
 export class Witnesses {
@@ -29,6 +29,8 @@ export class Witnesses {
   readonly #byKey = new Map<string, Witness | null>();
   /** Keys are thinned by their hash, so that a kept key has still been seen every time. */
   #thinning = 0;
+  /** Whether a request log has given any. Without one, no line need be tried as a request. */
+  hasRequests = false;
 
   get isEmpty(): boolean {
     return this.#byKey.size === 0;

@@ -10,7 +10,7 @@ import type { Call } from './call.ts';
 import { opOfEdit } from './commands.ts';
 import { ImageBoundary } from './image-boundary.ts';
 import type { EditEntry, Entry, ImageEntry } from './journal.ts';
-import { isParentStep, PAIR_WINDOW_MS, Pairing, PROMPT_MS, type Step } from './pairing.ts';
+import { isParentStep, openForMs, Pairing, PROMPT_MS, type Step } from './pairing.ts';
 import type { Span, Watch } from './watch.ts';
 
 /** So few missing transactions can hardly put another file at a path without a later edit showing it. */
@@ -93,7 +93,7 @@ export class EditReplay {
   #writeExpired(timeMs: number): void {
     for (
       let step;
-      (step = this.recent.first) && (step.latestMs + PAIR_WINDOW_MS < timeMs || timeMs === Infinity);
+      (step = this.recent.first) && (step.latestMs + openForMs(step) < timeMs || timeMs === Infinity);
       this.recent.shift()
     ) {
       this.pairing.forget(step);
@@ -172,7 +172,10 @@ export class EditReplay {
     const entry = next.value;
     const step = 'edit' in entry ? stepOf(entry) : null;
     if (step) {
-      if (this.#lastRead && isParentStep(this.#lastRead, step)) step.parentStep = this.#lastRead;
+      if (this.#lastRead && isParentStep(this.#lastRead, step)) {
+        step.parentStep = this.#lastRead;
+        this.#lastRead.childStep = step;
+      }
       this.#lastRead = step;
       this.pairing.offer(step);
     }
@@ -260,6 +263,7 @@ function stepOf(entry: EditEntry): Step | null {
     claim: null,
     contest: null,
     parentStep: null,
+    childStep: null,
     impliedBy: null,
     absorbed: false,
   };

@@ -29,6 +29,8 @@ export interface Step extends EditEntry {
   contest: Contest | null;
   /** The edit that made its parent folder just before it, perhaps in the same call. */
   parentStep: Step | null;
+  /** The edit whose `parentStep` this is. */
+  childStep: Step | null;
   /** The call that made this folder on its way to a path below. */
   impliedBy: Call | null;
   /** Set for an access time that a read left. */
@@ -142,6 +144,13 @@ export class Pairing {
     joinContest(step, step.claim.call, call);
     return step;
   }
+}
+
+/** How long after an edit a line may still have a say in it. The sooner it is written, the less is held in memory. */
+export function openForMs({ claim, contest, childStep, impliedBy, absorbed }: Step): number {
+  const isTaken = (claim !== null || impliedBy !== null || absorbed) && contest === null;
+  const mayBeImplied = childStep !== null && childStep.claim === null && childStep.impliedBy === null;
+  return isTaken && !mayBeImplied ? PROMPT_MS : PAIR_WINDOW_MS;
 }
 
 function joinContest(step: Step, claimant: Call, rival: Call): void {

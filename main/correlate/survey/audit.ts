@@ -1,5 +1,5 @@
 import { CHUNK_BYTES, type Bytes } from '../../evidence/bytes.ts';
-import { auditLog, skimStamps } from '../../readers/audit/audit-log.ts';
+import { auditLog, recordsOf, skimStamps } from '../../readers/audit/audit-log.ts';
 import { textSlice } from '../../readers/common/text.ts';
 import { Stamps } from '../clock/stamps.ts';
 import { Matcher, type Match, type Witnesses } from '../clock/witnesses.ts';
@@ -31,10 +31,11 @@ export function surveyAudit(source: Source, witnesses: Witnesses, hopeful: boole
   const needsRecords = absolute || !witnesses.isEmpty;
   const sample = hopeful && !needsRecords ? stampsOfEnds(source.bytes) : null;
   if (sample) return { source, stamps: sample, matches: [], absolute, sampled: true };
+  const addStamp = (wallMs: number, offset: number) => stamps.add(wallMs, offset);
   if (!needsRecords) {
-    skimStamps(source.bytes, (wallMs, offset) => stamps.add(wallMs, offset));
+    skimStamps(source.bytes, addStamp);
   } else {
-    for (const record of auditLog.read(source.bytes, silentTally())) {
+    for (const record of recordsOf(source.bytes, silentTally(), absolute ? undefined : addStamp)) {
       if (record.wallMs === null) continue;
       const { cmd, src, offset, proto } = record;
       const stampMs = record.wallMs - (record.offsetMs ?? 0);
@@ -42,7 +43,8 @@ export function surveyAudit(source: Source, witnesses: Witnesses, hopeful: boole
       if (record.allowed === false) continue;
       const { op, edit } = meaningOf(cmd);
       if (edit) matcher.see(`${edit} ${src}`, stampMs, offset, record.perm?.owner);
-      if (proto === 'webhdfs' || op === 'create') matcher.see(`web ${op} ${src}`, stampMs, offset);
+      if (witnesses.hasRequests && (proto === 'webhdfs' || op === 'create'))
+        matcher.see(`web ${op} ${src}`, stampMs, offset);
     }
   }
   return { source, stamps, matches: matcher.matches, absolute, sampled: false };

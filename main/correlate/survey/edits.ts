@@ -20,7 +20,12 @@ const FIRST_SAMPLES = 32;
 const SAMPLE_EVERY = 256;
 
 /** Counts a segment and offers its times as witnesses. Null if it has no transactions. */
-export function surveyEdits(source: Source, reader: Reader<Edit>, witnesses: Witnesses): EditsSurvey | null {
+export function surveyEdits(
+  source: Source,
+  reader: Reader<Edit>,
+  witnesses: Witnesses,
+  hasDaemonLogs: boolean,
+): EditsSurvey | null {
   const survey: EditsSurvey = {
     source,
     reader,
@@ -42,6 +47,8 @@ export function surveyEdits(source: Source, reader: Reader<Edit>, witnesses: Wit
     survey.lastTxid = Math.max(survey.lastTxid, txid);
     if (timeMs === null || change.kind === 'housekeeping') continue;
     source.saw(timeMs);
+    // Only a daemon logs the close of a file.
+    if (change.kind === 'close' && !hasDaemonLogs) continue;
     const witness = {
       timeMs,
       lag: SAME_PROCESS,

@@ -22,6 +22,7 @@ export function surveyRequests(source: Source, reader: Reader<WebRequest>, witne
     source.timeBasis = 'absolute';
     if (!call) continue;
     const op = opOfRequest(call.op);
+    witnesses.hasRequests = true;
     witnesses.add(`web ${op} ${call.path}`, { timeMs, lag: WHOLE_SECONDS, source });
     if (isLookUp(op) && call.op !== 'GETFILECHECKSUM') continue;
     requests.push({ call, timeMs, place: placeOf(source, record), dataNode: null, taken: false });

@@ -57,7 +57,8 @@ export function surveyAll(
   const digests = each(READERS.digests, (source, reader) =>
     readWhole(source, reader).map((digest) => ({ ...digest, source })),
   ).flat();
-  const edits = each(READERS.edits, (source, reader) => surveyEdits(source, reader, witnesses));
+  const hasDaemonLogs = readBy(sources, READERS.daemon).length > 0;
+  const edits = each(READERS.edits, (source, reader) => surveyEdits(source, reader, witnesses, hasDaemonLogs));
   const requests = each(READERS.requests, (source, reader) => surveyRequests(source, reader, witnesses));
   const daemons = each(READERS.daemon, (source, reader) => surveyDaemon(source, reader, witnesses));
   const audits = sources

@@ -34,8 +34,8 @@ export class Unpacker {
   /** `metered` is the same file, for the reads that count as progress. */
   async *files(name: string, head: Buffer, metered: Source): AsyncGenerator<Found> {
     const packing = packingOf(head);
-    if (!packing) return yield this.#found(name, chunksOf(metered));
-    const container = { ...this.#found(name, chunksOf(this.#disk)), container: true };
+    if (!packing) return yield { ...this.#found(name, chunksOf(metered)), isFromDisk: true };
+    const container = { ...this.#found(name, chunksOf(this.#disk)), container: true, isFromDisk: true };
     yield* this.#open(name, packing, metered, 0, container);
     if (this.#budget.spent) this.#report(name, 0, new Error(this.#budget.spent));
   }

@@ -1,11 +1,11 @@
 import { fork } from 'node:child_process';
-import { SEMI_SPACE_MB, type Spawner } from '../../api/jobs/run-job.ts';
+import { ROOMY_START, SEMI_SPACE_MB, type Spawner } from '../../api/jobs/run-job.ts';
 
 export const forkJob: Spawner = (entry, order, { onMessage, onExit }) => {
   const env = { ...process.env, ...order.env };
   const child = fork(entry, {
     env,
-    execArgv: [`--max-semi-space-size=${SEMI_SPACE_MB}`],
+    execArgv: [`--max-semi-space-size=${SEMI_SPACE_MB}`, ROOMY_START],
     serialization: 'advanced',
     stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
   });

@@ -8,11 +8,17 @@ export const MAX_LINE_BYTES = 1 << 20;
 const LF = 0x0a;
 const CR = 0x0d;
 
+/** Every reader is shown the same head, so what several of them work out from it is kept. */
+export function oncePerHead<Result>(work: (head: Buffer) => Result): (head: Buffer) => Result {
+  let last: { head: Buffer; result: Result } | undefined;
+  return (head) => (last?.head === head ? last : (last = { head, result: work(head) })).result;
+}
+
 /** A file's start as text, for recognising its format. */
-export function headText(head: Buffer): string {
+export const headText = oncePerHead((head) => {
   const text = legacyHookDecode(head);
   return text.includes('\n') ? text : text.replaceAll('\r', '\n');
-}
+});
 
 /** The text at a span of a text file. */
 export function textAt(bytes: Bytes, offset: number, length: number): string {

@@ -1,6 +1,6 @@
 import type { Bytes } from '../../evidence/bytes.ts';
 import { parseStamp, whyPasted, type Stamp } from '../common/stamp.ts';
-import { headText, lines, type Line } from '../common/text.ts';
+import { headText, lines, oncePerHead, type Line } from '../common/text.ts';
 import type { Tally } from '../reader.ts';
 
 /** The parts of a stamped line. */
@@ -36,14 +36,14 @@ function split(line: string): (Logged & { prefix: string }) | undefined {
 }
 
 /** The stamped lines at a file's start. */
-export function loggedIn(head: Buffer): Logged[] {
-  return headText(head)
+export const loggedIn = oncePerHead((head): readonly Logged[] =>
+  headText(head)
     .split(/\r?\n/)
     .flatMap((line) => {
       const logged = split(line);
       return logged && parseStamp(logged.prefix) ? [logged] : [];
-    });
-}
+    }),
+);
 
 /** The entries of a log4j file. Every line that does not begin one is tallied. */
 export function entries(bytes: Bytes, tally: Tally): Generator<Entry> {

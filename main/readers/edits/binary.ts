@@ -19,7 +19,7 @@ export const binaryEdits: Reader<Edit> = {
   *read(bytes, tally) {
     const { layout, sound } = supportedHeader(bytes);
     if (!sound) tally.lose({ line: null, offset: 0, length: FILE_HEADER_BYTES, reason: DAMAGED_HEADER });
-    const frames = new Frames(bytes);
+    const frames = new Frames(bytes.passing?.() ?? bytes);
     for (let frame; (frame = frames.next(tally));) {
       const edit = decode(frame, layout);
       if (typeof edit === 'string')
