@@ -80,7 +80,7 @@ for folder in "$root/etc/hadoop" "$conf"; do
     take "$folder/$file"
   done
 done
-take "$root/etc/hosts" "$root/etc/passwd" "$root"/var/log/hadoop* "$root/var/log/audit" "$root"/var/log/progger* "$root/etc/audit/audit.rules"
+take "$root/etc/hosts" "$root/etc/passwd" "$root/etc/group" "$root/etc/krb5.conf" "$root"/var/log/hadoop* "$root/var/log/audit" "$root"/var/log/progger* "$root/etc/audit/audit.rules"
 [ -z "${HADOOP_LOG_DIR:-}" ] || take "$root$HADOOP_LOG_DIR"
 for log in "$root"/var/log/messages* "$root"/var/log/kern.log*; do
   if [ -f "$log" ] && gzip -dcf <"$log" | grep -q Progger:; then take "$log"; fi

@@ -1,8 +1,11 @@
-/** Makes the README's picture from the built workbench: the sample's payroll file, with its proxied read selected. */
+/** Makes the docs' pictures from the built workbench. The README's is the payroll file, with its proxied read selected. */
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { chromium } from '@playwright/test';
 import setUp, { launchOptions } from './e2e/support/browser.ts';
-import { ROOT, serve, workbench } from './e2e/support/workbench.ts';
+import { visit } from './e2e/support/served.ts';
+import { ingest, PAYROLL, ROOT, serve, workbench } from './e2e/support/workbench.ts';
 import { graphView } from './support/graph.ts';
 
 await using cleanUp = new AsyncDisposableStack();
@@ -26,3 +29,23 @@ await app.goTo('Graph');
 await graphView(page).chosen.getByText('via hue').waitFor();
 await app.records.first().waitFor();
 await page.screenshot({ path: join(ROOT, 'docs/workbench.png') });
+
+const folder = mkdtempSync(join(tmpdir(), 'spoor-pictures-'));
+cleanUp.defer(() => rmSync(folder, { recursive: true }));
+
+/** Shows a place in a new case of this evidence. */
+async function show(route: string, ...evidence: string[]) {
+  const casePath = join(mkdtempSync(join(folder, 'case')), 'case.spoor');
+  ingest(casePath, ...evidence);
+  const { url, stop } = await serve(casePath);
+  cleanUp.defer(stop);
+  await (await visit(page, { casePath, url })).open(route);
+}
+
+await page.setViewportSize({ width: 1400, height: 720 });
+await show('path?path=/data/hr/payroll.csv&tab=exposure', PAYROLL, join(ROOT, 'test/fixtures/payroll/exposure'));
+await page.getByRole('table', { name: 'Readers by fields' }).waitFor();
+await page.screenshot({ path: join(ROOT, 'docs/exposure.png') });
+await show('identity?user=awong', join(ROOT, 'test/fixtures/kerberos/3.4.3/bundle'), '--zone', 'America/Sao_Paulo');
+await page.getByRole('table', { name: 'Who acted for it' }).waitFor();
+await page.screenshot({ path: join(ROOT, 'docs/identity.png') });

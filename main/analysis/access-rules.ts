@@ -47,7 +47,7 @@ export function usersNamedBy({ owner, acl }: Access): string[] {
 }
 
 /** A string says what is unknown. */
-function ruleAt({ owner, owner_group, permission, acl }: Gate, user: string | null, need: 'r' | 'x'): Rule | string {
+function ruleAt({ owner, owner_group, permission, acl }: Access, user: string | null, need: 'r' | 'x'): Rule | string {
   if (permission === null || owner === null || owner_group === null) return 'permissions';
   const mode = parseInt(permission, 8);
   // With an ACL, the group bits are its mask.
@@ -69,6 +69,15 @@ function ruleAt({ owner, owner_group, permission, acl }: Gate, user: string | nu
   const admits = namesOf(groups.filter(({ bits }) => byGroup && bits.includes(need)));
   const bars = namesOf(groups).filter((name) => !admits.includes(name));
   return { admits, bars, others, basis: `under mode ${permission}${entries.length > 0 ? ' and its ACL' : ''}` };
+}
+
+/** Whether the file's own permission lets a user read. A `null` from `isMember` is a group that they may be in. */
+export function ownVerdict(file: Access, user: string | null, isMember: (group: string) => boolean | null): Verdict {
+  const rule = ruleAt(file, user, 'r');
+  if (typeof rule === 'string') return 'unknown';
+  const [admits, bars] = [rule.admits.map(isMember), rule.bars.map(isMember)];
+  if (admits.includes(true) || (rule.others && bars.every((member) => member === false))) return 'yes';
+  return admits.includes(null) || (rule.others && !bars.includes(true)) ? 'depends' : 'no';
 }
 
 function admitsAll({ others, bars }: Rule): boolean {

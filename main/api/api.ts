@@ -8,10 +8,12 @@ import { coverageHandlers } from './handlers/coverage.ts';
 import { custodyHandlers } from './handlers/custody.ts';
 import { evidenceHandlers } from './handlers/evidence.ts';
 import { exportHandlers } from './handlers/export.ts';
+import { exposureHandlers } from './handlers/exposure.ts';
 import { fileHandlers } from './handlers/file.ts';
 import { findingHandlers } from './handlers/findings.ts';
 import { graphHandlers } from './handlers/graph.ts';
 import type { Handlers } from './handlers/handlers.ts';
+import { identityHandlers } from './handlers/identity.ts';
 import { jobHandlers } from './handlers/job.ts';
 import { markHandlers } from './handlers/marks.ts';
 import { namespaceHandlers } from './handlers/namespace.ts';
@@ -32,9 +34,11 @@ const HANDLERS: Handlers = {
   ...custodyHandlers,
   ...evidenceHandlers,
   ...exportHandlers,
+  ...exposureHandlers,
   ...fileHandlers,
   ...findingHandlers,
   ...graphHandlers,
+  ...identityHandlers,
   ...jobHandlers,
   ...markHandlers,
   ...namespaceHandlers,

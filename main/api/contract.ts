@@ -10,9 +10,11 @@ import { coverageChannels } from './channels/coverage.ts';
 import { custodyChannels } from './channels/custody.ts';
 import { evidenceChannels } from './channels/evidence.ts';
 import { exportChannels, type Exported, type ExportRequest } from './channels/export.ts';
+import { exposureChannels } from './channels/exposure.ts';
 import { fileChannels } from './channels/file.ts';
 import { findingChannels } from './channels/findings.ts';
 import { graphChannels } from './channels/graph.ts';
+import { identityChannels } from './channels/identity.ts';
 import { jobChannels } from './channels/job.ts';
 import { markChannels } from './channels/marks.ts';
 import { namespaceChannels } from './channels/namespace.ts';
@@ -34,9 +36,11 @@ export type * from './channels/coverage.ts';
 export type * from './channels/custody.ts';
 export type * from './channels/evidence.ts';
 export type * from './channels/export.ts';
+export type * from './channels/exposure.ts';
 export type * from './channels/file.ts';
 export type * from './channels/findings.ts';
 export type * from './channels/graph.ts';
+export type * from './channels/identity.ts';
 export type * from './channels/job.ts';
 export type * from './channels/marks.ts';
 export type * from './channels/namespace.ts';
@@ -54,9 +58,11 @@ export const CHANNELS = {
   ...custodyChannels,
   ...evidenceChannels,
   ...exportChannels,
+  ...exposureChannels,
   ...fileChannels,
   ...findingChannels,
   ...graphChannels,
+  ...identityChannels,
   ...jobChannels,
   ...markChannels,
   ...namespaceChannels,

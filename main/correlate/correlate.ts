@@ -6,6 +6,7 @@ import { Ids, placeOf, type Facts } from './facts.ts';
 import { Gateways } from './gateways/gateways.ts';
 import type { Stations } from './gateways/stations.ts';
 import { Hosts, ownIpOf } from './hosts.ts';
+import { UserNames } from './identity/names.ts';
 import { Concerns } from './integrity/concerns.ts';
 import type { ReplayChecks } from './integrity/replay-checks.ts';
 import { Actors } from './operations/actors.ts';
@@ -26,6 +27,7 @@ export interface Replayed {
   sources: Source[];
   survey: Survey;
   hosts: Hosts;
+  names: UserNames;
   calibrations: Map<Source, Calibration>;
   services: Service[];
   facts: Facts;
@@ -58,6 +60,9 @@ export function correlate(exhibits: Exhibit[], facts: Facts, report: Correlation
   );
 
   const hosts = new Hosts(survey, sources);
+  const names = new UserNames(sources, survey);
+  for (const { requests } of survey.gateways)
+    for (const request of requests) request.user &&= names.shorten(request.user);
   const calibrations = findClocks(survey);
   const services = findServices(survey, hosts, calibrations);
   const withClock = <Log extends { source: Source }>(log: Log) => {
@@ -78,7 +83,7 @@ export function correlate(exhibits: Exhibit[], facts: Facts, report: Correlation
     const audits = survey.audits
       .filter(isOurs)
       .flatMap(withClock)
-      .map(({ log, clock }) => ({ ...log, clock }));
+      .map(({ log, clock }) => ({ ...log, clock, names: names.hasRules ? names : null }));
     const timelines = timelinesOf(audits, survey.edits.filter(isOurs), survey.images.filter(isOurs));
     const requests = requestsOf(service, survey, services.length === 1 ? daemons : []);
     if (requests.all.length > 0 && timelines[0]?.kind !== 'absolute') {
@@ -110,6 +115,7 @@ export function correlate(exhibits: Exhibit[], facts: Facts, report: Correlation
     sources,
     survey,
     hosts,
+    names,
     calibrations,
     services,
     facts,

@@ -9,6 +9,7 @@ import { namenodeLog } from './daemon/namenode.ts';
 import { binaryEdits } from './edits/binary.ts';
 import { xmlEdits } from './edits/xml.ts';
 import { GATEWAY_READERS } from './gateways/readers.ts';
+import { IDENTITY_READERS } from './identity/readers.ts';
 import { binaryImage } from './image/binary.ts';
 import { delimitedImage } from './image/delimited.ts';
 import { imageDigest } from './image/digest.ts';
@@ -35,6 +36,7 @@ export const READERS = {
   settings: [siteXml, versionFile],
   digests: [imageDigest],
   hosts: [hostsFile],
+  ...IDENTITY_READERS,
   metrics: METRIC_READERS,
 } as const;
 

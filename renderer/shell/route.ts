@@ -15,6 +15,7 @@ export const VIEW_NAMES = [
   'job',
   'findings',
   'custody',
+  'identity',
 ] as const;
 export type ViewName = (typeof VIEW_NAMES)[number];
 
@@ -30,6 +31,7 @@ export const VIEW_TITLES: Record<ViewName, string> = {
   job: 'Jobs',
   custody: 'Custody',
   findings: 'Findings',
+  identity: 'Accounts',
 };
 
 /** A list repeats its parameter. Null and undefined leave it out. */
@@ -44,6 +46,7 @@ type Value = string | number | readonly (string | number)[] | null | undefined;
  * - namespace: path, at, since
  * - coverage: goal
  * - findings: rule, finding
+ * - identity: user; without one, the list, narrowed by find
  * - job: job, attempt, tab; without a job, the list, narrowed by find
  *
  * The selection, `event` and `selectedFile`, follows to any route that does not set it. Null clears it.

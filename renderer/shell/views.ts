@@ -5,6 +5,7 @@ import { CoverageView } from '../features/coverage/coverage-view.tsx';
 import { CustodyView } from '../features/custody/custody-view.tsx';
 import { FindingsView } from '../features/findings/findings-view.tsx';
 import { GraphView } from '../features/graph/graph-view.tsx';
+import { IdentityView } from '../features/identity/identity-view.tsx';
 import { JobView } from '../features/job/job-view.tsx';
 import { NamespaceView } from '../features/namespace/namespace-view.tsx';
 import { NotesView } from '../features/notes/notes-view.tsx';
@@ -31,4 +32,5 @@ export const VIEWS: Record<ViewName, ComponentType<ViewProps>> = {
   job: JobView,
   custody: CustodyView,
   findings: FindingsView,
+  identity: IdentityView,
 };

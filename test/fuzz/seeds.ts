@@ -21,6 +21,8 @@ const GENERATED: Files = {
   ),
   impala: Buffer.from(impalaLine(T0, ['sales.orders'], 'sales.totals').repeat(2)),
   hive: Buffer.from(hiveLine(T0, ['sales.orders', 'sales.shops'], 'sales.totals').repeat(2)),
+  group: Buffer.from('root:x:0:\nhr:x:1001:mara,etl\n'),
+  schema: Buffer.from('{"path": "/data", "fields": [{"name": "salary", "type": "int", "acl": "rw-r-----"}]}'),
   jobtracker: Buffer.from('Meta VERSION="1" .\nJob JOBID="job_201001010000_0001" JOBNAME="sort" .\n'),
 };
 
@@ -41,6 +43,7 @@ export const BUNDLES: Record<string, () => Files> = {
   'traced-jobs': () => loadFiles(bundleOf('traced-jobs')),
   jobs: () => loadFiles(bundleOf('jobs')),
   xml: () => references(/\.xml$|audit/),
+  kerberos: () => loadFiles(join(FIXTURES, 'kerberos/3.4.3/bundle')),
   payroll: () => loadFiles(PAYROLL),
   incident: () => loadFiles(bundleOf('incident')),
   'jobs-2.10': () => loadFiles(bundleOf('jobs-2.10')),

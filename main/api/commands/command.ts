@@ -15,7 +15,10 @@ export interface Setting {
   /** Whether an argument may name a path on this machine. */
   readsFiles?: true;
   /** How to type a command there: `spoor ls CASE /`, or `ls /`. */
-  spell(command: 'history' | 'show' | 'ls' | 'taint' | 'jobs' | 'datasets' | 'query', rest: string): string;
+  spell(
+    command: 'history' | 'show' | 'ls' | 'taint' | 'identity' | 'jobs' | 'datasets' | 'query',
+    rest: string,
+  ): string;
 }
 
 export interface Rows {

@@ -2,8 +2,10 @@
 import { Argument, InvalidArgumentError, Option } from 'commander';
 import type { Answer, Setting } from './command.ts';
 import type { DatasetsOptions } from './datasets.ts';
+import type { ExposureOptions } from './exposure.ts';
 import type { FindingsOptions } from './findings.ts';
 import type { HistoryOptions } from './history.ts';
+import type { IdentityOptions } from './identity.ts';
 import type { JobsOptions } from './jobs.ts';
 import type { LsOptions } from './ls.ts';
 import type { ShowOptions } from './show.ts';
@@ -11,6 +13,8 @@ import type { TaintOptions } from './taint.ts';
 
 export type Options = DatasetsOptions &
   FindingsOptions &
+  ExposureOptions &
+  IdentityOptions &
   HistoryOptions &
   JobsOptions &
   LsOptions &
@@ -78,6 +82,27 @@ export function readingCommands(displayZone: string): ReadingCommand[] {
         zoneOption(displayZone),
       ],
       run: async (...given) => (await import('./taint.ts')).taint(...given),
+    },
+    {
+      name: 'exposure',
+      description: 'tell who could have seen fields that they were not entitled to',
+      examples: ['/data/hr/payroll.csv --schema payroll.json', '--reads --format csv'],
+      argument: new Argument('[path]', 'an HDFS file or folder (default: each that a schema in the case describes)'),
+      options: [
+        new Option('--schema <file>', 'use the field ACLs in this JSON file, without keeping it'),
+        new Option('--possible', 'follow ambiguous steps too'),
+        new Option('--reads', 'list each read, in place of the readers'),
+        zoneOption(displayZone),
+      ],
+      run: async (...given) => (await import('./exposure.ts')).exposure(...given),
+    },
+    {
+      name: 'identity',
+      description: 'list the accounts, or show how one authenticated, from where, and who acted for it',
+      examples: ['intern', '--failed'],
+      argument: new Argument('[account]', 'a short name, or a Kerberos principal'),
+      options: [new Option('--failed', 'list all failed logins and denied connections'), zoneOption(displayZone)],
+      run: async (...given) => (await import('./identity.ts')).identity(...given),
     },
     {
       name: 'jobs',

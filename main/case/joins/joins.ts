@@ -1,6 +1,7 @@
 import { joinAttribution } from './attribution/join.ts';
 import { joinQueries } from './datasets/join.ts';
 import { joinGateways } from './gateways/join.ts';
+import { joinIdentity } from './identity/join.ts';
 import { joinIntegrity } from './integrity/join.ts';
 import { joinJobs } from './jobs/join.ts';
 import type { Draft } from './join.ts';
@@ -18,6 +19,7 @@ export const JOINS: ((draft: Draft) => void)[] = [
   joinLineage,
   joinQueries,
   joinOpens,
+  joinIdentity,
   joinIntegrity,
   joinMetrics,
 ];

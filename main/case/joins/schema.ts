@@ -1,6 +1,7 @@
 import { FINDING_SCHEMA } from '../findings/schema.ts';
 import { ATTRIBUTION_SCHEMA } from './attribution/schema.ts';
 import { DATASET_SCHEMA } from './datasets/schema.ts';
+import { IDENTITY_SCHEMA } from './identity/schema.ts';
 import { JOB_SCHEMA } from './jobs/schema.ts';
 import { LINEAGE_SCHEMA } from './lineage/schema.ts';
 import { METRIC_SCHEMA } from './metrics/schema.ts';
@@ -8,4 +9,11 @@ import { PROCESS_SCHEMA } from './processes/schema.ts';
 
 /** The tables, indexes and views of the steps that follow the replay. */
 export const JOINED_SCHEMA =
-  JOB_SCHEMA + PROCESS_SCHEMA + ATTRIBUTION_SCHEMA + LINEAGE_SCHEMA + DATASET_SCHEMA + METRIC_SCHEMA + FINDING_SCHEMA;
+  JOB_SCHEMA +
+  PROCESS_SCHEMA +
+  ATTRIBUTION_SCHEMA +
+  LINEAGE_SCHEMA +
+  DATASET_SCHEMA +
+  METRIC_SCHEMA +
+  IDENTITY_SCHEMA +
+  FINDING_SCHEMA;

@@ -133,7 +133,17 @@ function citationsAt(db: Database, ref: string): Citation[] {
     .pluck()
     .all(place);
   if (eventIds.length > 0) return eventIds.flatMap((eventId) => citationsOf(db, eventId));
-  const sql = ['file_record', 'replica', 'job_citation', 'job_path', 'sql_query', 'finding_record', 'metric_point']
+  const sql = [
+    'file_record',
+    'replica',
+    'job_citation',
+    'job_path',
+    'sql_query',
+    'finding_record',
+    'metric_point',
+    'logins',
+    'membership',
+  ]
     .map(
       (table) => `SELECT NULL AS event_id, source_id, line, offset, length, NULL AS rule FROM ${table} WHERE ${here}`,
     )

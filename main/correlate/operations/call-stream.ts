@@ -6,6 +6,7 @@ import { textSlice } from '../../readers/common/text.ts';
 import type { Tally } from '../../readers/reader.ts';
 import type { Clock } from '../clock/clock.ts';
 import { ORDER_SLACK_MS, Stamps } from '../clock/stamps.ts';
+import type { UserNames } from '../identity/names.ts';
 import type { AuditCopies } from '../integrity/audit-copies.ts';
 import { silentTally, type Source } from '../source.ts';
 import { OutOfOrder, type AuditSurvey } from '../survey/audit.ts';
@@ -15,6 +16,8 @@ import { Copies } from './copies.ts';
 
 export interface AuditLog extends AuditSurvey {
   clock: Clock;
+  /** Set when the cluster has rules of its own for short names. */
+  names: UserNames | null;
 }
 
 /** Calls in time order, which are not read until the merge reaches them. */
@@ -85,7 +88,8 @@ export function mergeCalls(
   }
 }
 
-export function callOf(record: AuditRecord, { source, clock }: AuditLog): Call {
+export function callOf(record: AuditRecord, { source, clock, names }: AuditLog): Call {
+  if (names) record.ugi = names.ofUgi(record.ugi);
   const { wallMs, offsetMs, line, offset } = record;
   let orderMs = line * UNSTAMPED_STEP_MS;
   let timeMs = null;

@@ -11,6 +11,7 @@ export interface DaemonSurvey {
   matches: Match[];
   /** Those that say something of a host, a block or a request. */
   messages: DaemonMessage[];
+  hasLogins: boolean;
 }
 
 export function factsOf<Kind extends DaemonFact['kind']>(log: DaemonSurvey, kind: Kind) {
@@ -27,11 +28,13 @@ export function surveyDaemon(source: Source, reader: Reader<DaemonMessage>, witn
   const losses: Loss[] = [];
   const tally = { otherLines: 0, lose: (loss: Loss) => void losses.push(loss) };
   let records = 0;
+  let hasLogins = false;
   for (const message of source.read(reader, tally)) {
     const { stamp, fact, offset } = message;
     records++;
     stamps.add(stamp.wallMs, offset);
     if (fact.kind === 'audit') source.format = auditLog.format;
+    else if (fact.kind === 'login') hasLogins = true;
     else if (fact.kind === 'file_closed') matcher.see(`close ${fact.path}`, stamp.wallMs, offset);
     else if (fact.kind !== 'other') messages.push(message);
     if (fact.kind === 'replica_written') matcher.see(`written ${fact.blockId}`, stamp.wallMs, offset);
@@ -41,5 +44,5 @@ export function surveyDaemon(source: Source, reader: Reader<DaemonMessage>, witn
     source.otherLines = tally.otherLines;
     for (const loss of losses) source.lose(loss);
   }
-  return { source, stamps, matches: matcher.matches, messages };
+  return { source, stamps, matches: matcher.matches, messages, hasLogins };
 }

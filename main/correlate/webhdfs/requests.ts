@@ -1,3 +1,5 @@
+import type { Ugi } from '../../readers/audit/record.ts';
+import { firstComponent } from '../../readers/common/ugi.ts';
 import type { WebCall } from '../../readers/web/request.ts';
 import { entryOf, sortedIndexBy } from '../collections.ts';
 import type { Place } from '../facts.ts';
@@ -52,7 +54,7 @@ export class Requests {
     const requests = path === null ? [] : this.between(path, orderMs - withinMs, orderMs + REQUEST_SLACK_MS);
     return requests.filter(({ call: { user }, timeMs, dataNode }) => {
       const isInTime = dataNode ? timeMs >= orderMs - REQUEST_SLACK_MS : timeMs <= orderMs;
-      return isInTime && (user === null || user.replace(/[/@].*/s, '') === record.ugi.user);
+      return isInTime && (user === null || isNameOf(record.ugi, user));
     });
   }
 
@@ -63,6 +65,11 @@ export class Requests {
     const indexOf = (ms: number) => sortedIndexBy(requests, ms, ({ timeMs }) => timeMs);
     return requests.slice(indexOf(fromMs), indexOf(toMs + 1)).filter(({ taken }) => !taken);
   }
+}
+
+/** A request may give the account, or the principal that the audit line has. */
+function isNameOf({ text, user }: Ugi, name: string): boolean {
+  return firstComponent(name) === user || text.startsWith(`${name} (auth:`);
 }
 
 function keyOf(path: string): string {

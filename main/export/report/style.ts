@@ -42,6 +42,12 @@ table.dataset-edges th:last-child { width: 11em; }
 .evidence th:nth-child(2) { width: 7.5em; }
 .evidence th:nth-child(3) { width: 12em; }
 .evidence :is(th, td):nth-child(2) { padding-right: 1.2em; text-align: right; }
+.exposure th:first-child, .readers th:first-child { width: 12em; }
+.exposure th { font-size: .9em; }
+.cell { display: block; border: 1px solid transparent; color: var(--faint); font-size: .9em; text-align: center; }
+.cell.beyond { border: 2px solid; color: var(--danger); font-weight: 600; }
+.cell.unknown { border: 1px dashed; color: var(--caution); }
+.readers th:nth-child(4), .accounts th:last-child { width: 15em; }
 .grade.inferred, .grade.ambiguous { color: var(--caution); font-style: italic; }
 .grade.ambiguous, .text.refused { font-weight: 600; }
 .text.refused { color: var(--danger); }

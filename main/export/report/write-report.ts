@@ -2,8 +2,10 @@
 import { hash } from 'node:crypto';
 import type { Writer } from '../format.ts';
 import { TextFile } from '../text-file.ts';
+import { accountsSection } from './accounts.ts';
 import { datasetsSection } from './datasets.ts';
 import { clocksSection, evidenceSection, limitsSection } from './evidence.ts';
+import { exposedDatasets, exposureSection } from './exposure.ts';
 import { findingsSection, notesSection } from './findings.ts';
 import { front, GUIDE, titleOf } from './front.ts';
 import { Markup, markup } from './html.ts';
@@ -19,7 +21,8 @@ type Section = [title: string, content: (report: Report) => Iterable<Markup> | P
 const POLICY = `default-src 'none'; style-src 'sha256-${hash('sha256', STYLE, 'base64')}'`;
 
 /** The findings come before any ref that could link to the records which they choose to quote. */
-function sectionsOf({ scope, keyFiles }: Report): Section[] {
+function sectionsOf(report: Report): Section[] {
+  const { scope, keyFiles } = report;
   const isSelection = scope.of === 'selection';
   const sections: (Section | false)[] = [
     ['Findings', findingsSection],
@@ -30,6 +33,8 @@ function sectionsOf({ scope, keyFiles }: Report): Section[] {
     ['Lineage', lineageSection],
     !isSelection && ['Datasets', datasetsSection],
     scope.of === 'lineage' && ['The rest of the lineage', otherStories],
+    exposedDatasets(report).length > 0 && ['What was exposed', exposureSection],
+    ['Accounts', accountsSection],
     ['What the evidence cannot say', limitsSection],
     ['Clocks', clocksSection],
     ['Evidence', evidenceSection],

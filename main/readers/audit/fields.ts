@@ -1,5 +1,6 @@
 /** Each audit field's value, from its text. Undefined means that the text is not such a value. */
 import type { Ownership } from '../common/inode.ts';
+import { accountsOf, firstComponent } from '../common/ugi.ts';
 import type { Address, Command, Context, Ugi } from './record.ts';
 
 const MAX_SHARED = 1 << 16;
@@ -21,19 +22,7 @@ export const parseAddress = shared(addressOf);
 export const parseCommand = shared(commandOf);
 
 function ugiOf(text: string): Ugi {
-  const via = text.indexOf(' (auth:PROXY) via ');
-  const user = shortName(via < 0 ? text : text.slice(0, via));
-  const realUser = via < 0 ? null : shortName(text.slice(text.lastIndexOf(') via ') + ') via '.length));
-  return { text, user, realUser: realUser === user ? null : realUser };
-}
-
-/** Hadoop's default rule: a principal's first component. */
-function shortName(text: string): string | null {
-  const auth = text.lastIndexOf(' (auth:');
-  if (auth < 0 && text === 'null') return null;
-  // Hadoop 0.20 has no auth part, and lists the user's groups after commas.
-  const [name] = auth < 0 ? text.split(/[/@,]/, 1) : text.slice(0, auth).split(/[/@]/, 1);
-  return name || null;
+  return { text, ...accountsOf(text, firstComponent) };
 }
 
 function addressOf(text: string): Address | undefined {

@@ -1,6 +1,7 @@
 import { isIP } from 'node:net';
 import type { Bytes } from '../../evidence/bytes.ts';
 import type { Line } from '../common/text.ts';
+import { isLogin } from '../identity/security-auth.ts';
 import type { Tally } from '../reader.ts';
 import { entries, MAX_FOLLOWING, type Entry } from './log4j.ts';
 import type { BlockName, DaemonFact, DaemonMessage } from './message.ts';
@@ -65,6 +66,7 @@ const SECOND_STAMP = /\d \d\d:\d\d:\d\d\b/;
 /** The fact, or why it is lost. */
 function read(entry: Entry, forms: Form[], fileSize: number): Reading | string {
   if (AUDIT_LOGGER.test(entry.logger)) return { fact: { kind: 'audit' } };
+  if (isLogin(entry)) return { fact: { kind: 'login' } };
   const form = forms.find(({ begins, logger }) => begins.test(entry.text) && logger.test(entry.logger));
   if (!form) return { fact: { kind: 'other' } };
   const readTo = (more: Line[]): Reading | undefined => {

@@ -36,4 +36,6 @@ export type DaemonFact =
   | { kind: 'web_request'; call: WebCall }
   /** NameNode: an audit line, which the audit reader reads. */
   | { kind: 'audit' }
+  /** A line of the security log, which has a reader of its own too. */
+  | { kind: 'login' }
   | { kind: 'other' };

@@ -105,7 +105,7 @@ function parse([first, ...following]: Message): GatewayLine | string {
       ...NO_DETAILS,
       verb,
       client: client || null,
-      user: (doAs || user)?.replace(/[/@].*/s, '') || null,
+      user: doAs || user || null,
       path,
       dst: fields.dst ?? null,
       offset: amount(fields.offset),

@@ -24,8 +24,7 @@ export const httpFsRequests: Reader<GatewayLine> = {
       let request: GatewayRequest | null = null;
       // An upload is asked for twice, and only the second request brings the data.
       if (call && call.status !== REDIRECT) {
-        const { op: verb, clientIp: client, path, dst, offset, length, status } = call;
-        const user = call.user?.replace(/[/@].*/s, '') ?? null;
+        const { op: verb, clientIp: client, user, path, dst, offset, length, status } = call;
         request = { verb, client, user, path, dst, offset, length, failure: status < 400 ? null : 'failed' };
       }
       yield { ...span, stamp: { wallMs: timeMs, offsetMs: 0 }, request };

@@ -1,9 +1,11 @@
 import { records, recordsIn } from '../config/lines.ts';
-import type { Reader } from '../reader.ts';
+import type { Reader, Span } from '../reader.ts';
 
-export interface Account {
+export interface Account extends Span {
   name: string;
   uid: string;
+  /** Its primary group. */
+  gid: string;
 }
 
 /** `/etc/passwd`, which names the accounts that auditd's raw format only numbers. */
@@ -14,7 +16,7 @@ export const passwdFile: Reader<Account> = {
   read: (bytes, tally) => records(bytes, tally, parse, 'the line is not an account of seven fields'),
 };
 
-function parse(text: string): Account | undefined {
-  const [, name, uid] = /^([\w.$@-]+):[^:]*:(\d+):\d+(?::[^:]*){3}$/.exec(text.trim()) ?? [];
-  return name === undefined || uid === undefined ? undefined : { name, uid };
+function parse(text: string) {
+  const [, name, uid, gid = ''] = /^([\w.$@-]+):[^:]*:(\d+):(\d+)(?::[^:]*){3}$/.exec(text.trim()) ?? [];
+  return name === undefined || uid === undefined ? undefined : { name, uid, gid };
 }

@@ -149,7 +149,7 @@ function Link({ to, text }: { to: Route; text: string }) {
 }
 
 function userLink(user: string) {
-  return <Link to={{ view: 'timeline', user }} text={user} />;
+  return <Link to={{ view: 'identity', user }} text={user} />;
 }
 
 function addressLink(ip: string) {

@@ -58,7 +58,7 @@ export function Details({ scene, names, choice: { id, node, edge, strayEvent }, 
 }
 
 function linkFrom({ node }: SceneNode): { text: string; route: Route } | undefined {
-  if (node.kind === 'user') return { text: 'In the timeline', route: { view: 'timeline', user: node.name } };
+  if (node.kind === 'user') return { text: 'Its page', route: { view: 'identity', user: node.name } };
   if (node.kind === 'job') return { text: 'Its page', route: { view: 'job', job: node.jobId } };
   if (node.kind === 'task') return { text: 'Its page', route: { view: 'job', job: node.jobId, attempt: node.taskId } };
   if (node.kind === 'path') return { text: 'Its story', route: { view: 'path', path: node.path } };

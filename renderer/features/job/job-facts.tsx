@@ -3,8 +3,8 @@ import { hrefOf } from '../../shell/route.ts';
 import { Time } from '../../time/zone.tsx';
 import { Facts } from '../../ui/facts.tsx';
 import { Icon } from '../../ui/icon.tsx';
-import { Known } from '../../ui/sheet.tsx';
 import { Verbatim } from '../../ui/verbatim.tsx';
+import { UserLink } from '../identity/user-link.tsx';
 import { durationOf, Origin, Status, typeName } from './words.tsx';
 
 export function JobFacts({ report: { job, hasRecords } }: { report: JobReport }) {
@@ -16,7 +16,7 @@ export function JobFacts({ report: { job, hasRecords } }: { report: JobReport })
           inline
           of={{
             Outcome: <Status status={job.status} />,
-            'Submitted by': <Known value={job.user} />,
+            'Submitted by': <UserLink user={job.user} />,
             From: <Origin job={job} />,
             Started: <Time ms={job.start_ms} isWall={isWall} />,
             Ended: <Time ms={job.end_ms} isWall={isWall} />,

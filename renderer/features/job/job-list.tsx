@@ -7,6 +7,7 @@ import { Failure, Message } from '../../ui/message.tsx';
 import { Pane } from '../../ui/pane.tsx';
 import { Known, Sheet } from '../../ui/sheet.tsx';
 import { Verbatim } from '../../ui/verbatim.tsx';
+import { UserLink } from '../identity/user-link.tsx';
 import { countOf, durationOf, Origin, Status, typeName } from './words.tsx';
 
 export function JobList({ text }: { text: string }) {
@@ -80,7 +81,7 @@ function Row({ job }: { job: ListedJob }) {
         <Known value={typeName(job.type)} />
       </td>
       <td className="tight">
-        <Known value={job.user} />
+        <UserLink user={job.user} />
       </td>
       <td className="tight">
         <Origin job={job} />

@@ -10,6 +10,7 @@ import { Failure, Message } from '../../ui/message.tsx';
 import { Verbatim } from '../../ui/verbatim.tsx';
 import { BlindSpotsTab } from '../coverage/blind-spots-tab.tsx';
 import { useLineageOffer } from '../export/offers.ts';
+import { ExposureTab } from '../exposure/exposure-tab.tsx';
 import { FileMarks } from '../notes/marks.tsx';
 import { PathLinks } from '../search/path-links.tsx';
 import { StoryPane } from '../story/story-pane.tsx';
@@ -111,6 +112,12 @@ function tabsOf(file: Holder, story: ReactNode): Tab[] {
     { name: 'changes', title: 'Names and permissions', key: 'p', content: <ChangesTab file={file} /> },
     { name: 'access', title: 'Who could read it?', key: 'w', content: <AccessTab file={file} /> },
     { name: 'taint', title: 'Where did it spread?', key: 'd', content: <TaintTab fileId={file.file_id} /> },
+    {
+      name: 'exposure',
+      title: 'What was exposed?',
+      key: 'x',
+      content: <ExposureTab fileId={file.file_id} path={file.path} />,
+    },
     { name: 'fate', title: 'Is it gone?', key: 'g', content: <FateTab file={file} /> },
     { name: 'unknown', title: 'What is unknown?', key: 'u', content: <BlindSpotsTab fileId={file.file_id} /> },
   ];

@@ -2,7 +2,6 @@ import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import type { TaintedFile, TaintReader } from '../../../main/api/contract.ts';
 import { answerTo } from '../../api/queries.tsx';
 import { amend, hrefOf, useAddress } from '../../shell/route.ts';
-import { useSelection } from '../../shell/selection.ts';
 import { Time, ZoneName } from '../../time/zone.tsx';
 import { count } from '../../ui/count.ts';
 import { GradeTag } from '../../ui/grade.tsx';
@@ -10,6 +9,8 @@ import { Failure } from '../../ui/message.tsx';
 import { Pane } from '../../ui/pane.tsx';
 import { Known, Sheet } from '../../ui/sheet.tsx';
 import { Verbatim } from '../../ui/verbatim.tsx';
+import { UserLink } from '../identity/user-link.tsx';
+import { OpenEvent } from '../story/open-event.tsx';
 
 const MAX_ROWS = 300;
 const STATES = { live: 'live', trash: 'in the trash', snapshot: 'in a snapshot', deleted: 'deleted' };
@@ -137,7 +138,7 @@ function FileRow({ file, numbers }: { file: TaintedFile; numbers: Numbers }) {
             )}
           </td>
           <td className="tight">
-            <Known value={file.user} />
+            <UserLink user={file.user} />
           </td>
           <td className="tight">
             <Time ms={time_ms} isWall={time_basis === 'wall'} bare={time_basis !== 'wall'} />
@@ -161,7 +162,7 @@ function ReaderRow({ reader, numbers }: { reader: TaintReader; numbers: Numbers 
   return (
     <tr>
       <td className="tight">
-        <Known value={real_user === null ? user : `${real_user}, as ${user}`} />
+        <UserLink user={user} proxy={real_user} />
       </td>
       <td className="tight">
         <Known value={host ?? client_ip} />
@@ -183,20 +184,5 @@ function ReaderRow({ reader, numbers }: { reader: TaintReader; numbers: Numbers 
         <OpenEvent id={first.event_id} label="first read" />
       </td>
     </tr>
-  );
-}
-
-function OpenEvent({ id, label }: { id: number | null; label: string }) {
-  const selection = useSelection();
-  if (id === null) return null;
-  return (
-    <button
-      type="button"
-      className="quiet"
-      aria-current={id === selection.event}
-      onClick={() => selection.select({ event: id })}
-    >
-      {label}
-    </button>
   );
 }

@@ -1,0 +1,63 @@
+/** One account: how it came in, from where, who acted for it and for whom it acted, and what failed. */
+import type { Database } from 'better-sqlite3';
+import { type MembershipRow, membershipsOf } from '../../case/queries/groups.ts';
+import { statement } from '../../case/queries/statement.ts';
+import type { NameBasis } from '../../correlate/identity/names.ts';
+import { type Account, accountsIn } from './accounts.ts';
+import { callSightings, loginSightings, type Sighting, type Where } from './sightings.ts';
+
+export interface Principal {
+  principal: string;
+  basis: NameBasis;
+  rule: string | null;
+  /** The name of the file that has the rules. */
+  source: string | null;
+}
+
+/** How a sighting bears on the account. A `nearby` one is a failed login with no name, from an address that it used. */
+export type Bearing = 'own' | 'proxied' | 'proxying' | 'denied' | 'claimed' | 'nearby';
+
+export interface Identity extends Account {
+  principals: Principal[];
+  groups: MembershipRow[];
+  sightings: (Sighting & { bearing: Bearing })[];
+  /** Without a security log, no failed login can show. */
+  hasLogins: boolean;
+}
+
+export function hasLogins(db: Database): boolean {
+  return statement(db, 'SELECT 1 FROM login_kind').get() !== undefined;
+}
+
+export function failedLogins(db: Database): Sighting[] {
+  return loginSightings(db, ['NOT succeeded']);
+}
+
+/** Null if the evidence does not name it. */
+export async function identityOf(db: Database, user: string): Promise<Identity | null> {
+  const account = accountsIn(db).find((each) => each.user === user);
+  if (!account) return null;
+  const named: Where = ['@user IN (user, real_user)', { user }];
+  const seen = [...(await callSightings(db, named)), ...loginSightings(db, named)];
+  const addresses = JSON.stringify([...new Set(seen.map(({ client_ip }) => client_ip))]);
+  const failed = loginSightings(db, [
+    `stage = 'authentication' AND NOT succeeded
+      AND (claimed_user = @user OR claimed_user IS NULL AND client_ip IN (SELECT value FROM json_each(@addresses)))`,
+    { user, addresses },
+  ]);
+  const principals = `
+    SELECT principal, basis, rule, name AS source FROM principal LEFT JOIN source USING (source_id) WHERE user = ? ORDER BY 1`;
+  return {
+    ...account,
+    principals: statement<Principal>(db, principals).all(user),
+    groups: membershipsOf(db, user),
+    sightings: [...seen, ...failed].map((sighting) => ({ ...sighting, bearing: bearingOf(sighting, user) })),
+    hasLogins: hasLogins(db),
+  };
+}
+
+function bearingOf({ kind, user, real_user, claimed_user }: Sighting, account: string): Bearing {
+  if (kind === 'failed') return claimed_user === null ? 'nearby' : 'claimed';
+  if (kind === 'denied') return 'denied';
+  return real_user === null ? 'own' : user === account ? 'proxied' : 'proxying';
+}

@@ -1,0 +1,87 @@
+/** Who is in which group, by the group and passwd files that the NameNode would have consulted. */
+import type { Group } from '../../readers/identity/group-file.ts';
+import { IDENTITY_READERS } from '../../readers/identity/readers.ts';
+import { SYSCALL_READERS } from '../../readers/syscalls/readers.ts';
+import type { Replayed } from '../correlate.ts';
+import { placeOf, type Place } from '../facts.ts';
+import { readBy, silentTally, type Source } from '../source.ts';
+import { nearestToNameNodes } from './namenode-files.ts';
+
+/** The mappings that ask the host, and so read these files. */
+const ASKS_THE_HOST = /^$|Unix(?:Net)?Groups?Mapping/i;
+
+export interface Membership {
+  user: string;
+  group: string;
+  isPrimary: boolean;
+  /** False when another file has the group, or the account, without it. */
+  isAgreed: boolean;
+  place: Place;
+}
+
+export interface Groups {
+  /** `listsMembers` is false for a group that is nobody's but as a primary one. */
+  groups: { name: string; listsMembers: boolean; place: Place }[];
+  memberships: Membership[];
+  /** Those whose primary group is known. */
+  accounts: string[];
+}
+
+export function groupsOf({ sources, survey }: Replayed): Groups {
+  const files = readBy(sources, IDENTITY_READERS.groups).map(([source, reader]) => {
+    const groups = [...source.read(reader)];
+    source.records = groups.length;
+    return { source, groups };
+  });
+  const mappings = survey.settings.map(({ values }) => values.get('hadoop.security.group.mapping') ?? '');
+  const asksTheHost = mappings.every((mapping) => ASKS_THE_HOST.test(mapping));
+  const used = nearestToNameNodes(
+    files.filter(({ source }) => asksTheHost || source.host === null),
+    survey,
+  );
+  const why = asksTheHost
+    ? 'Hadoop looks groups up on the NameNode’s host'
+    : 'this cluster does not take groups from its hosts';
+  for (const { source } of files.filter((file) => !used.includes(file)))
+    source.notes.add(`It was not applied: ${why}.`);
+  if (used.length === 0) return { groups: [], memberships: [], accounts: [] };
+
+  const passwds = readBy(sources, SYSCALL_READERS.accounts).map(([source, reader]) => ({ source, reader }));
+  const accounts = nearestToNameNodes(passwds, survey).flatMap(({ source, reader }) =>
+    Array.from(reader.read(source.bytes, silentTally()), (account) => ({ ...account, source })),
+  );
+  const byGid = Map.groupBy(accounts, ({ gid }) => gid);
+  const byName = Map.groupBy(accounts, ({ name }) => name);
+  const entries = used.flatMap(({ source, groups }) => groups.map((group) => ({ ...group, source })));
+  const membersOf = (group: Group & { source: Source }) => [
+    ...group.members.map((user) => ({
+      user,
+      isPrimary: false,
+      isAgreed: true,
+      place: placeOf(group.source, group),
+      from: group.source,
+    })),
+    ...(byGid.get(group.gid) ?? []).map((account) => ({
+      user: account.name,
+      isPrimary: true,
+      isAgreed: byName.get(account.name)?.every(({ gid }) => gid === group.gid) ?? true,
+      place: placeOf(account.source, account),
+      from: group.source,
+    })),
+  ];
+
+  const found: Groups = { groups: [], memberships: [], accounts: [...byName.keys()] };
+  for (const [group, lines] of Map.groupBy(entries, ({ name }) => name)) {
+    const [first] = lines;
+    if (!first) continue;
+    const listsMembers = lines.some(({ members }) => members.length > 0);
+    found.groups.push({ name: group, listsMembers, place: placeOf(first.source, first) });
+    const fileCount = new Set(lines.map(({ source }) => source)).size;
+    for (const [user, claims] of Map.groupBy(lines.flatMap(membersOf), (claim) => claim.user)) {
+      const isAgreed = new Set(claims.filter((claim) => claim.isAgreed).map(({ from }) => from)).size === fileCount;
+      for (const { isPrimary, place } of claims.slice(0, 1))
+        found.memberships.push({ user, group, isPrimary, isAgreed, place });
+    }
+  }
+  return found;
+}
