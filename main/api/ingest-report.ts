@@ -1,10 +1,10 @@
-import type { IngestSummary, SourceSummary } from '../case/summary.ts';
+import { wayInWords, type IngestSummary, type SourceSummary } from '../case/summary.ts';
 import type { IngestReport } from './contract.ts';
 
 const PROBLEMS_SHOWN = 8;
 
 /** As much of an ingest's summary as fits in a notice. The overview has the rest. */
-export function reportOf({ saved, sources, damage }: IngestSummary): IngestReport {
+export function reportOf({ way, saved, sources, damage }: IngestSummary): IngestReport {
   const distinct = [...new Map(sources.map((source) => [source.sha256, source])).values()];
   const sum = (field: 'records' | 'unread') => distinct.reduce((total, source) => total + source[field], 0);
   const reasons = new Map(damage.map(({ name, reason }) => [name, reason]));
@@ -14,6 +14,7 @@ export function reportOf({ saved, sources, damage }: IngestSummary): IngestRepor
   }
   return {
     saved,
+    way: wayInWords(way),
     statuses: [...Map.groupBy(sources, ({ status }) => status)]
       .map(([status, { length }]) => ({ status, files: length }))
       .sort((a, b) => b.files - a.files),

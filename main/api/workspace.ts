@@ -144,7 +144,10 @@ export class Workspace {
   async #rebuild(casePath: string, work: (draft: string) => ReturnType<Rebuild>): Promise<Partial<Status>> {
     using workshop = new Workshop(casePath);
     const draft = workshop.newFile('draft');
-    if (hasContent(casePath)) await copyFile(casePath, draft, constants.COPYFILE_FICLONE);
+    if (hasContent(casePath)) {
+      await copyFile(casePath, draft, constants.COPYFILE_FICLONE);
+      workshop.vouchForCopy(draft);
+    }
     const report = (await work(draft)) ?? null;
     if (report?.saved === false) return { report };
 

@@ -15,9 +15,14 @@ const WAIT_MS = 500;
  * It holds the Workshop's lock, since a rebuild that had already copied those tables would drop the change.
  */
 export function changeCase<Result>(casePath: string, change: (db: Database) => Result): Result {
-  using cleanup = new DisposableStack();
   openCase(casePath).close();
-  const workshop = cleanup.use(new Workshop(casePath));
+  using workshop = new Workshop(casePath);
+  return changeInPlace(workshop, change);
+}
+
+/** The same, for a caller that has the lock. */
+export function changeInPlace<Result>(workshop: Workshop, change: (db: Database) => Result): Result {
+  using cleanup = new DisposableStack();
   const db = cleanup.adopt(new Sqlite(workshop.casePath, { fileMustExist: true, timeout: WAIT_MS }), (opened) =>
     opened.close(),
   );
@@ -33,7 +38,7 @@ export function changeCase<Result>(casePath: string, change: (db: Database) => R
     workshop.renewVouching();
     return result;
   } catch (error) {
-    if (codeOf(error) !== 'SQLITE_BUSY') throw explained(error, casePath);
+    if (codeOf(error) !== 'SQLITE_BUSY') throw explained(error, workshop.casePath);
     throw new Error('Nothing was saved, since a query is reading the case. Try again when it has finished.');
   }
 }

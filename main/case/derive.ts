@@ -5,12 +5,13 @@ import type { Exhibit } from '../correlate/source.ts';
 import { OutOfOrder } from '../correlate/survey/audit.ts';
 import { withArchives } from '../evidence/names.ts';
 import { contentBytes, storedDamage, storedFiles } from '../evidence/store.ts';
+import { CheckpointWriter } from './append/checkpoint.ts';
 import { Amendments } from './joins/amendments.ts';
 import { JOINS } from './joins/joins.ts';
 import { corrections, declaredZones, openForBuilding } from './kept.ts';
 import type { PhaseReporter } from './progress.ts';
 import { FactWriter } from './write/fact-writer.ts';
-import { RowChannel } from './write/row-channel.ts';
+import { RowChannel, type Tables } from './write/row-channel.ts';
 
 /** Writes a whole case at `built`: the kept tables, and all that follows from them. */
 export async function derive(kept: Database, built: string, report: PhaseReporter): Promise<void> {
@@ -20,10 +21,20 @@ export async function derive(kept: Database, built: string, report: PhaseReporte
     copyFileSync(kept.name, built);
     await using rows = new RowChannel(built);
     const facts = new FactWriter(rows);
-    const replayed = correlate(exhibits, facts, report, hopeful);
+    const saved = new CheckpointWriter();
+    const replayed = correlate(exhibits, facts, report, hopeful, saved.checkpoint);
     replayed.actors.write(replayed.facts);
     await rows.finish((done, total) => report('indexing', done, total));
-    joinOtherLogs(replayed, facts, rows, built);
+    const db = openForBuilding(built);
+    try {
+      db.exec('BEGIN');
+      rows.resumeIn(db);
+      saved.write(db, facts);
+      joinOtherLogs(replayed, facts, rows, db);
+      db.exec('COMMIT');
+    } finally {
+      db.close();
+    }
   };
   try {
     await attempt(true);
@@ -35,7 +46,7 @@ export async function derive(kept: Database, built: string, report: PhaseReporte
 }
 
 /** Its code is loaded last, when the replay no longer needs its memory. */
-async function addFindings(built: string): Promise<void> {
+export async function addFindings(built: string): Promise<void> {
   const { detectFindings } = await import('./findings/detect.ts');
   const db = openForBuilding(built);
   try {
@@ -45,29 +56,21 @@ async function addFindings(built: string): Promise<void> {
   }
 }
 
-function joinOtherLogs(replayed: Replayed, { bookmarks }: FactWriter, rows: RowChannel, built: string): void {
-  const db = openForBuilding(built);
-  try {
-    db.exec('BEGIN');
-    rows.resumeIn(db);
-    const flush = () => {
-      replayed.actors.write(replayed.facts);
-      rows.flush();
-    };
-    const draft = { ...replayed, db, flush, bookmarks, amend: new Amendments(db, replayed.actors) };
-    for (const join of JOINS) {
-      join(draft);
-      flush();
-    }
-    reportSources(replayed);
+export function joinOtherLogs(replayed: Replayed, { bookmarks }: FactWriter, rows: Tables, db: Database): void {
+  const flush = () => {
+    replayed.actors.write(replayed.facts);
+    rows.flush();
+  };
+  const draft = { ...replayed, db, flush, bookmarks, amend: new Amendments(db, replayed.actors) };
+  for (const join of JOINS) {
+    join(draft);
     flush();
-    db.exec('COMMIT');
-  } finally {
-    db.close();
   }
+  reportSources(replayed);
+  flush();
 }
 
-function exhibitsOf(kept: Database): Exhibit[] {
+export function exhibitsOf(kept: Database): Exhibit[] {
   const zones = declaredZones(kept);
   const corrected = corrections(kept);
   const damage = Map.groupBy(storedDamage(kept), ({ name }) => name);

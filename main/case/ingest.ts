@@ -1,25 +1,24 @@
-/** The ways in which a case's evidence, or what the examiner says of it, changes. Each derives the case again. */
-import type { Database } from 'better-sqlite3';
+/** The ways in which a case's evidence, or what the examiner says of it, changes. */
 import { canonicalZone } from '../correlate/clock/zones.ts';
 import type { Correction } from '../correlate/source.ts';
+import { list } from '../evidence/listing.ts';
 import { storeDamage, storeFile, type Stored } from '../evidence/store.ts';
-import { walk, type Damage, type Input } from '../evidence/walk.ts';
-import { changesBetween, keptRows, LOGGED_TABLES } from './custody/kept-rows.ts';
+import { walkListing, type Damage, type Input } from '../evidence/walk.ts';
+import { sortOutHeld } from './append/held.ts';
+import { type Change, extend, rebuild, type Work } from './append/next-version.ts';
+import { Room } from './append/room.ts';
+import { changeInPlace } from './change.ts';
 import { type Act, appendEntry } from './custody/log.ts';
-import { derive } from './derive.ts';
 import { type RuleChange, storeRuleChange } from './findings/own-rules.ts';
-import { declareZone, startFromKeptTables, storeCorrection } from './kept.ts';
-import { openCase } from './open.ts';
-import { phaseReporter, type PhaseReporter, type Progress } from './progress.ts';
+import { declaredZones, declareZone, storeCorrection } from './kept.ts';
+import { isOutdated, openCase, readCase } from './open.ts';
+import { phaseReporter, type Progress } from './progress.ts';
 import { ENGINE } from './schema.ts';
 import { summarise, type IngestSummary } from './summary.ts';
 import { Workshop } from './workshop.ts';
 import { codeOf, explained } from './write-failure.ts';
 
 type OnProgress = (progress: Progress) => void;
-
-/** Changes the kept tables, and says what it did. */
-type Change = (kept: Database) => Promise<Act> | Act;
 
 export interface IngestRequest {
   casePath: string;
@@ -33,24 +32,41 @@ export async function ingest(request: IngestRequest, onProgress: OnProgress = ()
   const zone = request.zone === undefined ? null : canonicalZone(request.zone);
   const report = phaseReporter(onProgress);
   using workshop = new Workshop(request.casePath);
-  const added: Stored[] = [];
+  const { held: added, fresh } = await sortOutHeld(workshop.casePath, list(request.paths, workshop.folder));
+  const repeat = fresh.length === 0 ? logRepeat(workshop, added, zone) : null;
+  if (repeat) return repeat;
+
   const damage: Damage[] = [];
-  const built = await build(workshop, report, async (kept) => {
+  const change: Change = async (kept) => {
     const observer = {
       damage: (found: Damage) => void damage.push(found),
       progress: (done: number, total: number) => report('storing', done, total),
     };
-    for await (const found of walk(request.paths, observer, workshop.folder)) added.push(await storeFile(kept, found));
+    for await (const found of walkListing(fresh, observer, workshop.folder)) added.push(await storeFile(kept, found));
     for (const found of damage) storeDamage(kept, found);
     if (zone) for (const file of added) declareZone(kept, file.sha256, zone);
     return ingestAct(added, zone);
-  });
-
-  const db = openCase(built);
-  const summary = summarise(db, added, damage);
-  db.close();
+  };
+  const { built, way } = await build(extend, { workshop, report, change, room: await Room.for(fresh, workshop) });
+  const summary = readCase(built, (db) => summarise(db, added, damage, way));
   if (summary.saved) workshop.publish(built);
   return summary;
+}
+
+/** Evidence that the case holds already needs only its entry in the custody log. Null if there is more to do. */
+function logRepeat(workshop: Workshop, held: Stored[], zone: string | null): IngestSummary | null {
+  if (held.length === 0 || isOutdated(workshop.casePath)) return null;
+  const zones = readCase(workshop.casePath, declaredZones);
+  if (zone !== null && held.some(({ sha256 }) => zones.get(sha256) !== zone)) return null;
+  const summary = readCase(workshop.casePath, (db) => summarise(db, held, [], { is: 'unchanged' }));
+  const act = { ...ingestAct(held, zone), detail: { rows: {} } };
+  try {
+    if (summary.saved) changeInPlace(workshop, (db) => appendEntry(db, act));
+    return summary;
+  } catch {
+    // A case that is being queried, or is read-only, can still be replaced.
+    return null;
+  }
 }
 
 function ingestAct(added: Stored[], zone: string | null): Act {
@@ -68,7 +84,7 @@ export interface CorrectionRequest {
 /** Replaces the examiner's correction of some sources. */
 export async function correct({ casePath, sha256, correction }: CorrectionRequest, onProgress: OnProgress = () => {}) {
   const zone = correction.zone === null ? null : canonicalZone(correction.zone);
-  await rebuild(casePath, onProgress, (kept) => {
+  await deriveAgain(casePath, onProgress, (kept) => {
     const sources = [sha256].flat();
     for (const each of sources) storeCorrection(kept, each, { ...correction, zone });
     return correctionAct(sources, { ...correction, zone });
@@ -88,41 +104,31 @@ function correctionAct(sources: string[], { zone, skewMs, host }: Correction): A
 
 /** Adds and removes the examiner's own rules. Check them first, with `parseOwnRules`. */
 export async function changeRules(request: RuleChange & { casePath: string }, onProgress: OnProgress = () => {}) {
-  await rebuild(request.casePath, onProgress, (kept) => storeRuleChange(kept, request));
+  await deriveAgain(request.casePath, onProgress, (kept) => storeRuleChange(kept, request));
 }
 
 /** Brings a case that an older Spoor derived up to date. */
 export async function rederive(casePath: string, onProgress: OnProgress = () => {}) {
-  await rebuild(casePath, onProgress, () => ({
+  await deriveAgain(casePath, onProgress, () => ({
     action: 'derive',
     summary: `Derived the case again, with engine ${ENGINE}.`,
   }));
 }
 
-async function rebuild(casePath: string, onProgress: OnProgress, change: Change) {
+async function deriveAgain(casePath: string, onProgress: OnProgress, change: Change) {
   openCase(casePath).close();
   using workshop = new Workshop(casePath);
-  workshop.publish(await build(workshop, phaseReporter(onProgress), change));
+  const room = await Room.for([], workshop);
+  workshop.publish(await build(rebuild, { workshop, room, report: phaseReporter(onProgress), change }));
 }
 
-/** Builds the case's next version in the workshop, and gives its path. */
-async function build(workshop: Workshop, report: PhaseReporter, change: Change) {
-  let kept: Database | undefined;
+async function build<Result>(builder: (work: Work) => Promise<Result>, work: Work): Promise<Result> {
   try {
-    kept = startFromKeptTables(workshop.newFile('kept'), workshop.casePath);
-    kept.exec('BEGIN');
-    const before = keptRows(kept, LOGGED_TABLES);
-    const act = await change(kept);
-    appendEntry(kept, { ...act, detail: { rows: changesBetween(before, keptRows(kept, LOGGED_TABLES)) } });
-    kept.exec('COMMIT');
-    const built = workshop.newFile('built');
-    await derive(kept, built, report);
-    report('indexing', 1, 1);
-    return built;
+    const result = await builder(work);
+    work.report('indexing', 1, 1);
+    return result;
   } catch (error) {
     // The workshop is known to be writable, so what was denied is an input.
-    throw codeOf(error) === 'EACCES' ? error : explained(error, workshop.casePath);
-  } finally {
-    kept?.close();
+    throw codeOf(error) === 'EACCES' ? error : explained(error, work.workshop.casePath);
   }
 }

@@ -32,14 +32,19 @@ export function openCase(path: string, { lock = true } = {}): Database {
   throw new Error(`${path} ${refusal}`);
 }
 
-/** Whether an older Spoor derived the case, so that it must be derived again before it is read. */
-export function isOutdated(casePath: string): boolean {
+/** Opens a case for one question. */
+export function readCase<Answer>(casePath: string, ask: (db: Database) => Answer): Answer {
   const db = openCase(casePath);
   try {
-    return formatOf(db) < CASE_FORMAT || engineOf(db) < ENGINE;
+    return ask(db);
   } finally {
     db.close();
   }
+}
+
+/** Whether an older Spoor derived the case, so that it must be derived again before it is read. */
+export function isOutdated(casePath: string): boolean {
+  return readCase(casePath, (db) => formatOf(db) < CASE_FORMAT || engineOf(db) < ENGINE);
 }
 
 /** Those of some kept tables that a case of its format has. */

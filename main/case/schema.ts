@@ -179,6 +179,15 @@ CREATE TABLE replica (
   deletion_source_id INTEGER, deletion_offset INTEGER,
   source_id INTEGER NOT NULL, line INTEGER, offset INTEGER NOT NULL, length INTEGER NOT NULL
 );
+
+-- Where the replay can be taken up again: each table's last row then, or as 'obstacle', why it cannot be.
+CREATE TABLE checkpoint (name TEXT PRIMARY KEY, value NOT NULL);
+
+-- The replay's state there.
+CREATE TABLE checkpoint_page (page INTEGER PRIMARY KEY, zstd BLOB NOT NULL);
+
+-- The actor that the replay gave an event, where a later step gave it another.
+CREATE TABLE replayed_actor (event_id INTEGER PRIMARY KEY, actor_id INTEGER NOT NULL);
 `;
 
 /** Built after the load, which is much faster than keeping them up during it. */

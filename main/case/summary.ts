@@ -25,7 +25,11 @@ export interface SourceSummary {
   losses: Loss[];
 }
 
+/** What became of the case: it is new, it held all the inputs already, its replay went on, or it was derived again. */
+export type Way = { is: 'made' | 'unchanged' | 'continued' } | { is: 'rebuilt'; because: string };
+
 export interface IngestSummary {
+  way: Way;
   /** False when no input could be read. The case is then left as it was, or not made. */
   saved: boolean;
   /** This ingest's files, by name. */
@@ -41,7 +45,7 @@ export interface IngestSummary {
 
 const LOSSES_SHOWN = 10;
 
-export function summarise(db: Database, added: Stored[], damage: Damage[]): IngestSummary {
+export function summarise(db: Database, added: Stored[], damage: Damage[], way: Way): IngestSummary {
   const names = new Set(added.map((file) => `${file.sha256} ${file.name}`));
   const lossesOf = db.prepare<[number], Loss>(
     `SELECT line, offset, length, reason FROM loss WHERE source_id = ? ORDER BY offset LIMIT ${LOSSES_SHOWN}`,
@@ -58,6 +62,7 @@ export function summarise(db: Database, added: Stored[], damage: Damage[]): Inge
     .map(({ id, ...source }) => ({ ...source, losses: lossesOf.all(id) }));
   const count = (table: string) => db.prepare<[], number>(`SELECT count(*) FROM ${table}`).pluck().get() ?? 0;
   return {
+    way,
     saved: sources.some(({ status }) => status === 'read' || status === 'partly read'),
     sources,
     containers: added.filter((file) => file.container).map(({ name, sha256, size }) => ({ name, sha256, bytes: size })),
@@ -65,4 +70,18 @@ export function summarise(db: Database, added: Stored[], damage: Damage[]): Inge
     files: count('file'),
     events: count('event'),
   };
+}
+
+/** A sentence, or null for a new case. */
+export function wayInWords(way: Way): string | null {
+  switch (way.is) {
+    case 'made':
+      return null;
+    case 'unchanged':
+      return 'The case already held all of this, so only its custody log changed.';
+    case 'continued':
+      return 'The case was continued from where its audit logs ended.';
+    case 'rebuilt':
+      return `The whole case was derived again, since ${way.because}.`;
+  }
 }

@@ -1,7 +1,9 @@
 import {
   accessSync,
+  chmodSync,
   closeSync,
   constants,
+  copyFileSync,
   existsSync,
   fsyncSync,
   mkdirSync,
@@ -35,6 +37,8 @@ export function hasContent(path: string): boolean {
 export class Workshop {
   readonly casePath: string;
   readonly folder: string;
+  /** Whether this user's Spoor derived or verified the case as it stands. */
+  readonly isTrusted: boolean;
   readonly #lock: Database;
   readonly #isVouchedFor: boolean;
 
@@ -47,8 +51,9 @@ export class Workshop {
     this.folder = this.casePath + SUFFIX;
     this.#lock = this.#takeLock();
     this.#clear();
+    this.isTrusted = !hasContent(this.casePath) || isVouchedFor(this.casePath);
     // A draft in another workshop is not yet a case.
-    this.#isVouchedFor = !parent.endsWith(SUFFIX) && (!hasContent(this.casePath) || isVouchedFor(this.casePath));
+    this.#isVouchedFor = !parent.endsWith(SUFFIX) && this.isTrusted;
   }
 
   /** SQLite's lock is the system's, so it ends with the process however that dies. */
@@ -90,6 +95,26 @@ export class Workshop {
     const path = join(this.folder, name);
     closeSync(openSync(path, 'wx', 0o600));
     return path;
+  }
+
+  /** A copy of the case. Some file systems make one in no time and no room; elsewhere `requireRoom` is told its size. */
+  copyCase(name: string, requireRoom: (bytes: number) => void): string {
+    const path = join(this.folder, name);
+    let bytes = 0;
+    try {
+      copyFileSync(this.casePath, path, constants.COPYFILE_FICLONE_FORCE);
+    } catch {
+      bytes = statSync(this.casePath).size;
+    }
+    requireRoom(bytes);
+    if (bytes > 0) copyFileSync(this.casePath, path);
+    chmodSync(path, 0o600);
+    return path;
+  }
+
+  /** A draft that is still a copy of the case is trusted as the case is. */
+  vouchForCopy(path: string): void {
+    if (this.isTrusted) vouchFor(path);
   }
 
   /** Makes the built file the case. */

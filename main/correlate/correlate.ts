@@ -1,4 +1,5 @@
 import { Replicas } from './blocks.ts';
+import type { Checkpoint } from './checkpoint/checkpoint.ts';
 import { noteDoubts, noteUnusedCorrection, type Calibration } from './clock/calibrate.ts';
 import type { Clock } from './clock/clock.ts';
 import { findClocks } from './clock/clocks.ts';
@@ -50,13 +51,23 @@ const CALLS_PER_REPORT = 1 << 14;
  * Replays HDFS's own logs. The result depends on the bytes, and not on their order or number of copies.
  * If `hopeful`, it saves a pass over long audit logs by taking them to be in order, and throws `OutOfOrder` if one is not.
  */
-export function correlate(exhibits: Exhibit[], facts: Facts, report: CorrelationProgress, hopeful: boolean): Replayed {
+export function correlate(
+  exhibits: Exhibit[],
+  facts: Facts,
+  report: CorrelationProgress,
+  hopeful: boolean,
+  checkpoint: Checkpoint,
+): Replayed {
   const sources = distinctSources(exhibits, facts);
   const total = sources.reduce((sum, { bytes, reader }) => sum + (reader ? bytes.size : 0), 0);
   let surveyed = 0;
   const concerns = new Concerns();
-  const survey = surveyAll(sources, hopeful, concerns, ({ bytes }) =>
-    report('surveying', (surveyed += bytes.size), total),
+  const survey = surveyAll(
+    sources,
+    hopeful,
+    concerns,
+    ({ bytes }) => report('surveying', (surveyed += bytes.size), total),
+    (source) => checkpoint.surveyOf(source),
   );
 
   const hosts = new Hosts(survey, sources);
@@ -109,7 +120,8 @@ export function correlate(exhibits: Exhibit[], facts: Facts, report: Correlation
   const actors = new Actors(hosts);
   const events = new Events(facts, actors);
   const shared: Shared = { facts, ids: new Ids(), hosts, events, replicas, gateways, concerns, onCall };
-  const checks = Array.from(plans, ([timeline, extras]) => replay(timeline, extras, shared));
+  const seam = checkpoint.seamOf(sources, survey, plans, hopeful);
+  const checks = Array.from(plans, ([timeline, extras]) => replay(timeline, extras, shared, seam));
   replicas.finish();
   return {
     sources,

@@ -3,6 +3,8 @@ import type { Token } from '../readers/audit/record.ts';
 import type { FileType } from '../readers/common/inode.ts';
 import type { Loss, Span } from '../readers/reader.ts';
 import type { AttributionRule } from './attribution/rules.ts';
+import { cell } from './checkpoint/codecs.ts';
+import type { Tape } from './checkpoint/tape.ts';
 import type { GatewayRule } from './gateways/rules.ts';
 import type { ProcessRule } from './processes/rules.ts';
 
@@ -194,6 +196,8 @@ export interface Facts {
   citation(eventId: number, place: Place, rule: Rule): void;
   candidate(eventId: number, field: DoubtedField, value: number | string): void;
   replica(replica: Replica): void;
+  /** At a checkpoint, where `ids` are the last that were given out. */
+  carry(tape: Tape, ids: Ids): void;
 }
 
 /** Row numbers, shared by all of a case's name services. */
@@ -201,4 +205,10 @@ export class Ids {
   file = 0;
   hold = 0;
   event = 0;
+
+  carry(tape: Tape): void {
+    this.file = tape.value(cell(), this.file);
+    this.hold = tape.value(cell(), this.hold);
+    this.event = tape.value(cell(), this.event);
+  }
 }

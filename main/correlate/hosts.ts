@@ -1,3 +1,5 @@
+import { cell } from './checkpoint/codecs.ts';
+import type { Tape } from './checkpoint/tape.ts';
 import { agreed, entryOf } from './collections.ts';
 import type { Source } from './source.ts';
 import { factsOf, type DaemonSurvey } from './survey/daemons.ts';
@@ -101,6 +103,10 @@ export class Hosts {
     // Below these the names are the machine's own, and `hadoop` or `hdfs` may be a host's name too.
     const system = folders.findIndex((name, index) => index > 0 && /^(var|etc|srv|opt|usr)$/.test(name));
     return agreed(folders.slice(0, system < 0 ? undefined : system).map((name) => this.canonical(name)));
+  }
+
+  carry(tape: Tape): void {
+    tape.set(cell(), this.#relayIps);
   }
 }
 

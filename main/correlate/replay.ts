@@ -1,7 +1,8 @@
 /** Replays one timeline of one name service, from its first record to its last. */
 import type { Replicas } from './blocks.ts';
+import { cell } from './checkpoint/codecs.ts';
+import type { Seam } from './checkpoint/seam.ts';
 import { ORDER_SLACK_MS } from './clock/stamps.ts';
-import { Queue } from './collections.ts';
 import type { Facts, Ids } from './facts.ts';
 import type { Gateways } from './gateways/gateways.ts';
 import { mayLeaveEdit, writeStatement } from './gateways/statements.ts';
@@ -60,7 +61,7 @@ interface Aside {
   run(): void;
 }
 
-export function replay(timeline: Timeline, extras: Extras, shared: Shared): ReplayChecks {
+export function replay(timeline: Timeline, extras: Extras, shared: Shared, seam?: Seam): ReplayChecks {
   const { facts, ids, events, replicas, gateways } = shared;
   const { requests, inPool } = extras;
   const ns = new Namespace(
@@ -124,17 +125,15 @@ export function replay(timeline: Timeline, extras: Extras, shared: Shared): Repl
   const untold = gateways
     .statementsOn(timeline)
     .filter((each) => isWatched(each.orderMs) || !isJournalled(each.orderMs) || !mayLeaveEdit(each));
-  const asides = new Queue<Aside>();
-  for (const aside of [
+  const asides: Aside[] = [
     ...watch.holes.map((hole) => ({ timeMs: hole.toMs - ORDER_SLACK_MS, run: () => edits.crossHole(hole) })),
     ...extras.allocations.filter(({ timeMs }) => isWatched(timeMs)).map(allocate),
     ...unheard.map((request) => ask(request, request.timeMs + 1000)),
     ...untold.map(tell),
-  ].sort((a, b) => a.timeMs - b.timeMs)) {
-    asides.push(aside);
-  }
+  ].sort((a, b) => a.timeMs - b.timeMs);
+  let asidesRun = 0;
   const runAsidesBefore = (timeMs: number) => {
-    for (let aside; (aside = asides.first) && aside.timeMs < timeMs; asides.shift()) {
+    for (let aside; (aside = asides[asidesRun]) && aside.timeMs < timeMs; asidesRun++) {
       edits.advanceTo(aside.timeMs, null);
       aside.run();
     }
@@ -149,7 +148,15 @@ export function replay(timeline: Timeline, extras: Extras, shared: Shared): Repl
     checks.seeCall(call);
     if (gateways.explain(call)) relays.take(call);
   };
-  mergeCalls(timeline.audits, take, { auditCopies: checks.auditCopies });
+  seam?.watch({
+    carry(tape) {
+      for (const part of [ids, shared.hosts, gateways.stations, events.actors, ns, checks, relays, calls])
+        part.carry(tape);
+      facts.carry(tape, ids);
+      asidesRun = tape.value(cell(), asidesRun);
+    },
+  });
+  mergeCalls(timeline.audits, take, { auditCopies: checks.auditCopies, seam });
   relays.finish();
   calls.finish();
   runAsidesBefore(Infinity);

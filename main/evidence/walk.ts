@@ -1,6 +1,6 @@
 import { open } from 'node:fs/promises';
 import type { Damage, Found } from './found.ts';
-import { type Input, list, systemReason } from './listing.ts';
+import { type Input, list, type Listed, systemReason } from './listing.ts';
 import { isSpoorCase, SIGNATURE_BYTES } from './unpack/packing.ts';
 import { fileSource, type Source } from './unpack/source.ts';
 import { IS_A_CASE, Unpacker } from './unpack/unpacker.ts';
@@ -21,7 +21,14 @@ const SIDE_FILE = /-(?:wal|shm|journal)$/;
  * nested archives pass through `scratchFolder`, which is made if it is needed.
  */
 export async function* walk(paths: Input[], observer: WalkObserver, scratchFolder: string): AsyncGenerator<Found> {
-  const listing = list(paths, scratchFolder);
+  yield* walkListing(list(paths, scratchFolder), observer, scratchFolder);
+}
+
+export async function* walkListing(
+  listing: Listed[],
+  observer: WalkObserver,
+  scratchFolder: string,
+): AsyncGenerator<Found> {
   const total = listing.reduce((sum, listed) => sum + ('size' in listed ? listed.size : 0), 0);
   const cases = new Set<string>();
   let done = 0;

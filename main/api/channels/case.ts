@@ -65,6 +65,8 @@ export interface Offer {
 export interface IngestReport {
   /** False when nothing could be read, so that the case was left as it was. */
   saved: boolean;
+  /** Whether a case that was there was continued or derived again, and why. */
+  way: string | null;
   statuses: { status: SourceStatus; files: number }[];
   records: number;
   unread: number;

@@ -14,6 +14,7 @@ export interface Extent {
 export class Amendments {
   readonly #actors: Actors;
   readonly #actorOf;
+  readonly #noteActor;
   readonly #setActor;
   readonly #setExtent;
   readonly #setErrand;
@@ -26,6 +27,9 @@ export class Amendments {
       SELECT user, real_user AS realUser, ugi, logged_ip AS loggedIp, client_ip AS clientIp, host, mode,
         origin_confidence AS originConfidence
       FROM event JOIN actor USING (actor_id) WHERE event_id = ?`);
+    this.#noteActor = db.prepare<[number]>(
+      'INSERT OR IGNORE INTO replayed_actor SELECT event_id, actor_id FROM event WHERE event_id = ?',
+    );
     this.#setActor = db.prepare<[number, number]>('UPDATE event SET actor_id = ? WHERE event_id = ?');
     this.#setExtent = db.prepare<[number, ...(number | null)[]]>(`
       INSERT INTO event_extra (event_id, end_ms, bytes_asked, bytes_served) VALUES (?, ?, ?, ?)
@@ -46,6 +50,7 @@ export class Amendments {
     const before = this.#actorOf.get(eventId);
     if (!before) throw new Error(`Event ${eventId} has not been written.`);
     const host = change.clientIp === undefined || change.clientIp === before.clientIp ? before.host : null;
+    this.#noteActor.run(eventId);
     this.#setActor.run(this.#actors.of({ ...before, host, ...change }).id, eventId);
   }
 

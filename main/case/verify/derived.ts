@@ -1,5 +1,6 @@
 /** Compares a case with one that has just been derived from its kept tables. */
 import type { Database } from 'better-sqlite3';
+import { CHECKPOINT_PAGES, pagesOf } from '../append/checkpoint.ts';
 import { tablesIn } from '../custody/kept-rows.ts';
 import { KEPT_TABLES } from '../kept.ts';
 
@@ -18,11 +19,24 @@ export function* differences(db: Database): Generator<string> {
     const [type, name = ''] = object.split(' ');
     if (!given.has(object)) yield `The ${object} is missing.`;
     else if (given.get(object) !== sql) yield `The ${object} is not defined as Spoor defines it.`;
-    else if (type === 'table' && !kept.includes(name)) {
+    else if (name === CHECKPOINT_PAGES) {
+      if (!hasSamePages(db)) yield `The table ${name} differs: its state does not follow from the evidence.`;
+    } else if (type === 'table' && !kept.includes(name)) {
       const { extra, lacking } = compareRows(db, name);
       if (extra + lacking > 0)
         yield `The table ${name} differs. Rows that do not follow from the evidence: ${extra}; rows that it lacks: ${lacking}.`;
     }
+  }
+}
+
+/** Another version of zstd may pack the same text otherwise. */
+function hasSamePages(db: Database): boolean {
+  const given = pagesOf(db, 'given');
+  try {
+    return pagesOf(db).every((page) => page === given.next().value) && given.next().done === true;
+  } catch {
+    // What cannot be unpacked is not what was derived.
+    return false;
   }
 }
 

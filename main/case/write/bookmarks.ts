@@ -1,3 +1,5 @@
+import { cell } from '../../correlate/checkpoint/codecs.ts';
+import { pair, type Tape } from '../../correlate/checkpoint/tape.ts';
 import { COPYING } from '../../correlate/paths.ts';
 
 /** Notes where the later steps must look, as rows go by. To index or search for these would slow every ingest. */
@@ -37,5 +39,16 @@ export class Bookmarks {
 
   lastEventOf(contextId: number): number {
     return this.#ends[2 * contextId + 1] ?? 0;
+  }
+
+  /** Only the `open` contexts can have more events. The ends of the others are in their claims. */
+  carry(tape: Tape, open: number[]): void {
+    for (const holds of [this.attemptHolds, this.copyingHolds, this.copyListHolds, this.splitFileHolds])
+      tape.list(cell(), holds);
+    for (const id of open) {
+      const ends = tape.value<[number, number]>(pair(cell(), cell()), [this.firstEventOf(id), this.lastEventOf(id)]);
+      for (const eventId of ends) this.noteContext(id, eventId);
+      this.#ends.set(ends, 2 * id);
+    }
   }
 }

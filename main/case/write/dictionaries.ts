@@ -1,9 +1,26 @@
+import { CONTEXT, SOURCE_ID } from '../../correlate/checkpoint/calls.ts';
+import { cell, mapOf, record } from '../../correlate/checkpoint/codecs.ts';
+import { listOf, pair, type Tape } from '../../correlate/checkpoint/tape.ts';
 import type { Access, Event } from '../../correlate/facts.ts';
+import { ACCESS } from '../../correlate/namespace/files.ts';
 import type { Token } from '../../readers/audit/record.ts';
-import type { RowChannel, TableRows } from './row-channel.ts';
+import type { Tables, TableRows } from './row-channel.ts';
 
 /** Caller contexts name tasks, which come and go. Forgetting old ones bounds memory and costs a few repeated rows. */
 const MAX_CONTEXTS = 1 << 11;
+
+type Like = Pick<Event, 'outcome' | 'outcomeWithoutFile' | 'confidence' | 'allowed' | 'timeBasis' | 'op' | 'rule'>;
+type KindsByCommand = Map<string, { id: number; like: Like }[]>;
+
+const LIKE = record<Like>({
+  outcome: cell(),
+  outcomeWithoutFile: cell(),
+  confidence: cell(),
+  allowed: cell(),
+  timeBasis: cell(),
+  op: cell(),
+  rule: cell(),
+});
 
 /** Numbers the values that many rows share, and writes each when it first appears. */
 export class Dictionaries {
@@ -12,7 +29,7 @@ export class Dictionaries {
   readonly #accessRows: TableRows;
   readonly #contextRows: TableRows;
   /** For each source and command, one event of every kind seen so far. */
-  readonly #kinds: Map<string, { id: number; like: Event }[]>[] = [];
+  readonly #kinds: KindsByCommand[] = [];
 
   readonly #accesses = new Map<Access, number>();
 
@@ -20,7 +37,7 @@ export class Dictionaries {
   #kindCount = 0;
   #contextCount = 0;
 
-  constructor(channel: RowChannel) {
+  constructor(channel: Tables) {
     this.#kindRows = channel.table(
       'kind',
       ['kind_id', 'source_id', 'allowed'],
@@ -70,9 +87,29 @@ export class Dictionaries {
     }
     return (token.memo = id);
   }
+
+  /** The last row of each table so far. */
+  get lastRows() {
+    return { kind: this.#kindCount, access: this.#accesses.size, context: this.#contextCount };
+  }
+
+  /** Call it after all the calls have been carried. It gives the contexts that a later event may yet have. */
+  carry(tape: Tape): number[] {
+    tape.each<[number, KindsByCommand]>(
+      pair(SOURCE_ID, mapOf(cell(), listOf(record({ id: cell(), like: LIKE })))),
+      this.#kinds.flatMap((kinds, sourceId) => [[sourceId, kinds]]),
+      ([sourceId, kinds]) => (this.#kinds[sourceId] = kinds),
+    );
+    tape.map(ACCESS, cell(), this.#accesses);
+    tape.map(cell(), cell(), this.#contexts);
+    this.#kindCount = tape.value(cell(), this.#kindCount);
+    this.#contextCount = tape.value(cell(), this.#contextCount);
+    const ofTokens = [...tape.seen(CONTEXT)].flatMap(({ memo }) => (typeof memo === 'number' ? memo : []));
+    return [...new Set([...this.#contexts.values(), ...ofTokens])];
+  }
 }
 
-function sameKind(a: Event, b: Event): boolean {
+function sameKind(a: Like, b: Like): boolean {
   return (
     a.outcome === b.outcome &&
     a.outcomeWithoutFile === b.outcomeWithoutFile &&

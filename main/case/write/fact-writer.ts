@@ -1,3 +1,5 @@
+import { cell, record as fields } from '../../correlate/checkpoint/codecs.ts';
+import { pair, type Tape } from '../../correlate/checkpoint/tape.ts';
 import type {
   Actor,
   Event,
@@ -5,6 +7,7 @@ import type {
   File,
   FileEnd,
   Hold,
+  Ids,
   Place,
   Replica,
   Rule,
@@ -13,7 +16,7 @@ import type {
 import type { Loss } from '../../readers/reader.ts';
 import { Bookmarks } from './bookmarks.ts';
 import { Dictionaries } from './dictionaries.ts';
-import type { RowChannel, TableRows } from './row-channel.ts';
+import type { Tables, TableRows } from './row-channel.ts';
 
 const PLACE = ['source_id', 'line', 'offset', 'length'];
 
@@ -26,8 +29,12 @@ export class FactWriter implements Facts {
   readonly bookmarks = new Bookmarks();
   readonly #ids: Dictionaries;
   readonly #tables;
+  /** The last row of each table at the checkpoint. Null if there is none, or if earlier rows have changed since. */
+  lastRows: ({ file: number } & Record<string, number>) | null = null;
+  #counts = { past_attributes: 0, further_citation: 0, candidate: 0 };
+  readonly #merges: [droppedId: number, keptId: number][] = [];
 
-  constructor(channel: RowChannel) {
+  constructor(channel: Tables) {
     this.#ids = new Dictionaries(channel);
     this.#tables = {
       source: channel.table(
@@ -144,6 +151,7 @@ export class FactWriter implements Facts {
   }
 
   pastAttributes(file: File, toMs: number | null): void {
+    this.#counts.past_attributes++;
     this.#attributes(this.#tables.pastAttributes.number(file.fileId).number(toMs), file).end();
   }
 
@@ -156,6 +164,8 @@ export class FactWriter implements Facts {
   }
 
   sameFile(droppedId: number, keptId: number): void {
+    this.#merges.push([droppedId, keptId]);
+    if (this.lastRows && droppedId <= this.lastRows.file) this.lastRows = null;
     this.#tables.sameFile.number(droppedId).number(keptId).end();
   }
 
@@ -191,10 +201,12 @@ export class FactWriter implements Facts {
   }
 
   citation(eventId: number, record: Place, rule: Rule): void {
+    this.#counts.further_citation++;
     place(this.#tables.citation, record).number(eventId).value(rule).end();
   }
 
   candidate(eventId: number, field: string, value: number | string): void {
+    this.#counts.candidate++;
     // The column has no type, so a plain number would be stored as a float.
     this.#tables.candidate
       .number(eventId)
@@ -208,5 +220,15 @@ export class FactWriter implements Facts {
     rows.number(replica.fileId).number(replica.size).number(replica.createdMs).number(replica.deletedMs);
     rows.number(replica.deletion?.sourceId ?? null).number(replica.deletion?.offset ?? null);
     rows.value(replica.blockId).value(replica.host).end();
+  }
+
+  carry(tape: Tape, { event, hold, file }: Ids): void {
+    this.bookmarks.carry(tape, this.#ids.carry(tape));
+    tape.each(pair(cell<number>(), cell<number>()), this.#merges, (ids) => this.sameFile(...ids));
+    this.#counts = tape.value(
+      fields({ past_attributes: cell(), further_citation: cell(), candidate: cell() }),
+      this.#counts,
+    );
+    this.lastRows = { event, hold, file, ...this.#counts, ...this.#ids.lastRows };
   }
 }

@@ -54,8 +54,14 @@ export class TableRows {
   }
 }
 
+/** Where rows go. */
+export interface Tables {
+  table(name: string, numberColumns: string[], valueColumns?: string[]): TableRows;
+  flush(): void;
+}
+
 /** The way to the writer's thread, which adds the derived tables to the case at `path`. */
-export class RowChannel {
+export class RowChannel implements Tables {
   readonly #backlog = new Int32Array(new SharedArrayBuffer(4));
   readonly #worker: Worker;
   readonly #exit: Promise<unknown>;

@@ -1,4 +1,6 @@
 /** Which callers are relays, as the logs, the settings and their own calls show. */
+import { cell } from '../checkpoint/codecs.ts';
+import type { Tape } from '../checkpoint/tape.ts';
 import type { Hosts } from '../hosts.ts';
 import type { Call, Origin } from '../operations/call.ts';
 import { inodeParts } from '../operations/targets.ts';
@@ -101,5 +103,10 @@ export class Stations {
     if (account === null) return false;
     if (isGatewayAccount(account)) return true;
     return this.#relays.has(nameOfStation({ ip, account })) || (kinds.has('httpfs') && !this.#httpFsIps.has(ip));
+  }
+
+  carry(tape: Tape): void {
+    for (const names of [this.#relays, this.#nfs, this.#httpFsIps]) tape.set(cell(), names);
+    tape.map(cell(), cell(), this.#stampers);
   }
 }

@@ -1,4 +1,7 @@
 /** Two copies of an audit log have the same lines for the time that both cover. */
+import { CALL, PLACE, SOURCE } from '../checkpoint/calls.ts';
+import { ANY_NUMBER, cell, mapOf, nullable, record } from '../checkpoint/codecs.ts';
+import { listOf, type Tape } from '../checkpoint/tape.ts';
 import { entryOf } from '../collections.ts';
 import { counted } from '../counted.ts';
 import { placeOf, type Place } from '../facts.ts';
@@ -15,6 +18,8 @@ interface Overlap {
   records: Place[];
 }
 
+const OVERLAP = record<Overlap>({ shared: cell(), extra: cell(), first: nullable(CALL), records: listOf(PLACE) });
+
 /** Two NameNodes can log the same line in one millisecond, but hardly this often. */
 const LEAST_SHARED = 3;
 const MAX_PLACES = 20;
@@ -25,6 +30,7 @@ export class AuditCopies {
   /** Those that have yet to begin, the next one last. */
   readonly #waiting: Source[];
   #open: Source[] = [];
+  #latestMs = -Infinity;
   readonly #overlaps = new Map<Source, Map<Source, Overlap>>();
 
   constructor(sources: Source[]) {
@@ -48,6 +54,7 @@ export class AuditCopies {
   }
 
   #covering(timeMs: number): Source[] {
+    this.#latestMs = Math.max(this.#latestMs, timeMs);
     for (let next; (next = this.#waiting.at(-1)) && (next.firstMs ?? 0) + EDGE_MS < timeMs; this.#waiting.pop())
       this.#open.push(next);
     const covers = ({ lastMs }: Source) => timeMs < (lastMs ?? 0) - EDGE_MS;
@@ -76,5 +83,11 @@ export class AuditCopies {
         };
       }
     }
+  }
+
+  carry(tape: Tape): void {
+    tape.map(SOURCE, mapOf(SOURCE, OVERLAP), this.#overlaps);
+    // Which logs are open follows from the time.
+    this.#covering(tape.value(ANY_NUMBER, this.#latestMs));
   }
 }

@@ -1,4 +1,7 @@
 /** What the integrity checks have to say. Each concern becomes a finding. */
+import { PLACE } from '../checkpoint/calls.ts';
+import { cell, nullable, optional, record } from '../checkpoint/codecs.ts';
+import { listOf, pair, type Tape } from '../checkpoint/tape.ts';
 import { entryOf } from '../collections.ts';
 import type { Place, TimeBasis } from '../facts.ts';
 
@@ -25,11 +28,25 @@ export interface Concern {
   records: Place[];
 }
 
+const CONCERN = record<Concern>({
+  rule: cell(),
+  summary: cell(),
+  isSlight: optional(cell()),
+  time: optional(nullable(record({ ms: cell(), basis: cell() }))),
+  eventIds: optional(listOf(cell())),
+  records: listOf(PLACE),
+});
+
 /** A filtered log can raise one for each of millions of edits. */
 export const MAX_PER_RULE = 500;
 
+interface OfRule {
+  listed: Concern[];
+  more: number;
+}
+
 export class Concerns {
-  readonly #byRule = new Map<IntegrityRule, { listed: Concern[]; more: number }>();
+  readonly #byRule = new Map<IntegrityRule, OfRule>();
 
   add(concern: Concern): void {
     const ofRule = entryOf(this.#byRule, concern.rule, () => ({ listed: [], more: 0 }));
@@ -48,5 +65,15 @@ export class Concerns {
       for (const concern of listed)
         yield more > 0 && concern === listed.at(-1) ? { ...concern, summary: concern.summary + tail } : concern;
     }
+  }
+
+  /** The manifests are checked anew each time, before the replay. */
+  carry(tape: Tape): void {
+    const ofReplay = [...this.#byRule].filter(([rule]) => rule !== 'manifest-mismatch');
+    tape.each(
+      pair(cell<IntegrityRule>(), record<OfRule>({ listed: listOf(CONCERN), more: cell() })),
+      ofReplay,
+      ([rule, concerns]) => this.#byRule.set(rule, concerns),
+    );
   }
 }

@@ -1,3 +1,4 @@
+import type { Tape } from '../checkpoint/tape.ts';
 import type { Namespace } from '../namespace/namespace.ts';
 import type { Call } from '../operations/call.ts';
 import type { Watch } from '../operations/watch.ts';
@@ -49,5 +50,9 @@ export class ReplayChecks {
     yield* this.auditCopies.concerns();
     yield* this.#silences.concerns(this.#watch.holes);
     yield* this.unpaired?.concerns(logged) ?? [];
+  }
+
+  carry(tape: Tape): void {
+    for (const part of [this.auditCopies, this.#silences, this.#concerns]) part.carry(tape);
   }
 }

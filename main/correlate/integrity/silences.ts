@@ -1,4 +1,7 @@
 /** Finds where audit logs that were busy fall silent, and where a rotated one is missing. */
+import { CALL, PLACE, SOURCE } from '../checkpoint/calls.ts';
+import { ANY_NUMBER, cell, nullable, record } from '../checkpoint/codecs.ts';
+import { pair, type Tape } from '../checkpoint/tape.ts';
 import { allZones, DAY, HOUR, MINUTE, offsetsShowing } from '../clock/zones.ts';
 import { sortedIndexBy } from '../collections.ts';
 import { placeOf, type Place, type TimeBasis } from '../facts.ts';
@@ -22,6 +25,15 @@ interface Pause extends Span {
   records: [Place, Place];
 }
 
+const PAUSE = record<Pause>({
+  fromMs: cell(),
+  toMs: cell(),
+  time: nullable(record({ ms: cell(), basis: cell() })),
+  wallMs: cell(),
+  sources: pair(SOURCE, SOURCE),
+  records: pair(PLACE, PLACE),
+});
+
 const lengthOf = ({ fromMs, toMs }: Span) => toMs - fromMs;
 
 export class Silences {
@@ -34,6 +46,12 @@ export class Silences {
     if (!last) this.#firstMs = call.orderMs;
     else if (call.orderMs - last.orderMs >= SHORTEST_PAUSE_MS) this.#pauses.push(pauseBetween(last, call));
     this.#last = call;
+  }
+
+  carry(tape: Tape): void {
+    tape.list(PAUSE, this.#pauses);
+    this.#firstMs = tape.value(ANY_NUMBER, this.#firstMs);
+    this.#last = tape.value(nullable(CALL), this.#last);
   }
 
   /** `holes` are the seams between logs that the replay took for a missing log. */

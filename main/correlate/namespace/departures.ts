@@ -1,7 +1,9 @@
+import { cell, shared } from '../checkpoint/codecs.ts';
+import type { Tape } from '../checkpoint/tape.ts';
 import { Queue } from '../collections.ts';
 import { namesOf, parentOf } from '../paths.ts';
 import type { TrackedFile } from './files.ts';
-import type { Node } from './tree.ts';
+import { NODE, type Node } from './tree.ts';
 
 /** Longer than any caller looks back. */
 const MEMORY_MS = 5000;
@@ -11,6 +13,8 @@ interface Departure {
   path: string;
   timeMs: number;
 }
+
+const DEPARTURE = shared<Departure>(() => ({ node: NODE, path: cell(), timeMs: cell() }));
 
 /** The names that were deleted or moved in the last moments. A read may be logged after the change that it came before. */
 export class Departures {
@@ -36,5 +40,10 @@ export class Departures {
       return rest.reduce<Node | undefined>((node, name) => node?.childNamed(name), departure.node)?.file ?? null;
     }
     return null;
+  }
+
+  carry(tape: Tape): void {
+    tape.queue(DEPARTURE, this.#inOrder);
+    tape.map(cell(), DEPARTURE, this.#lastFrom);
   }
 }

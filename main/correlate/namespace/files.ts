@@ -1,4 +1,6 @@
 import type { Block, FileType, Ownership } from '../../readers/common/inode.ts';
+import { always, cell, nullable, shared } from '../checkpoint/codecs.ts';
+import type { Tape } from '../checkpoint/tape.ts';
 import { entryOf } from '../collections.ts';
 import type { Access, Attributes, Facts, File, FileSetting, FileState, Ids, Place } from '../facts.ts';
 import type { Moment } from './tree.ts';
@@ -33,6 +35,32 @@ export class TrackedFile implements File {
     this.type = type;
   }
 }
+
+export const ACCESS = shared<Access>(() => ({ owner: cell(), group: cell(), mode: cell(), acl: cell() }));
+
+/** Blocks come only from edits and images, which leave no checkpoint. */
+export const FILE = shared<TrackedFile>(
+  () => ({
+    fileId: cell(),
+    inode: cell(),
+    type: cell(),
+    createdMs: cell(),
+    deletedMs: cell(),
+    access: nullable(ACCESS),
+    size: cell(),
+    replication: cell(),
+    attributesFromMs: cell(),
+    lastHoldId: cell(),
+    knownSinceMs: cell(),
+    discoveredMs: cell(),
+    run: cell(),
+    bornBefore: cell(),
+    blocks: always<TrackedFile['blocks']>(null),
+    blocksPlace: always<Place | null>(null),
+    writeEventId: cell(),
+  }),
+  () => new TrackedFile(0, null),
+);
 
 /** Told of each file once nothing more can happen to it. */
 export type FileObserver = (file: TrackedFile) => void;
@@ -103,5 +131,9 @@ export class Files {
     this.#facts.sameFile(later.fileId, earlier.fileId);
     later.fileId = earlier.fileId;
     later.createdMs = earlier.createdMs;
+  }
+
+  carry(tape: Tape): void {
+    tape.map(cell(), ACCESS, this.#accesses);
   }
 }

@@ -1,11 +1,13 @@
 import type { FileType } from '../../readers/common/inode.ts';
+import { cell } from '../checkpoint/codecs.ts';
+import type { Tape } from '../checkpoint/tape.ts';
 import type { Facts, FileSetting, Ids } from '../facts.ts';
 import { childPath, isInTrash } from '../paths.ts';
 import { Departures } from './departures.ts';
-import { Files, type FileObserver, type TrackedFile } from './files.ts';
+import { FILE, Files, type FileObserver, type TrackedFile } from './files.ts';
 import type { Sleepers } from './sleepers.ts';
 import { Snapshots } from './snapshots.ts';
-import { beginHold, endHold, exactly, hasFile, Tree, type FileNode, type Moment, type Node } from './tree.ts';
+import { beginHold, endHold, exactly, hasFile, MOMENT, Tree, type FileNode, type Moment, type Node } from './tree.ts';
 
 /**
  * How a call knows of the folders above its path: they must have been there (`found`), or it made any that were not
@@ -384,5 +386,14 @@ export class Namespace {
       finishLive(node);
       node.asleep?.sleepers.walk(node, node.asleep.row, node.path, finishLive);
     }
+  }
+
+  carry(tape: Tape): void {
+    for (const part of [this.files, this.tree, this.snapshots, this.departures]) part.carry(tape);
+    this.when = tape.value(MOMENT, this.when);
+    this.#trackedSinceMs = tape.value(cell(), this.#trackedSinceMs);
+    tape.set(FILE, this.lost);
+    tape.set(FILE, this.retained);
+    tape.map(cell(), cell(), this.#blindChanges);
   }
 }

@@ -1,6 +1,8 @@
+import { cell, mapOf, record } from '../checkpoint/codecs.ts';
+import { listOf, type Tape } from '../checkpoint/tape.ts';
 import { entryOf } from '../collections.ts';
 import type { TrackedFile } from './files.ts';
-import type { Node } from './tree.ts';
+import { NODE, type Node } from './tree.ts';
 
 /** A name that has left its folder. It is in snapshot `s` when `since <= s < until`. */
 export interface PastName {
@@ -8,6 +10,8 @@ export interface PastName {
   since: number;
   until: number;
 }
+
+const PAST_NAME = record<PastName>({ node: NODE, since: cell(), until: cell() });
 
 /**
  * Snapshots, kept as HDFS keeps them: nothing is copied when one is taken. Each name knows the first snapshot that
@@ -99,5 +103,12 @@ export class Snapshots {
       for (const names of this.#past.get(node)?.values() ?? []) for (const past of names) reach(ids, past);
     }
     return held;
+  }
+
+  carry(tape: Tape): void {
+    this.nextId = tape.value(cell(), this.nextId);
+    this.#expectsOlder = tape.value(cell(), this.#expectsOlder);
+    tape.map(NODE, mapOf(cell(), cell()), this.#taken);
+    tape.map(NODE, mapOf(cell(), listOf(PAST_NAME)), this.#past);
   }
 }

@@ -1,8 +1,10 @@
 import type { Token } from '../../readers/audit/record.ts';
+import { always, cell, forgotten, mapOf, nullable, record, shared } from '../checkpoint/codecs.ts';
+import { listOf, type Codec, type Tape } from '../checkpoint/tape.ts';
 import { entryOf } from '../collections.ts';
 import type { Facts, Hold, Ids } from '../facts.ts';
 import { childPath, isVirtual, nameOf, normalised, parentOf } from '../paths.ts';
-import type { TrackedFile } from './files.ts';
+import { FILE, type TrackedFile } from './files.ts';
 import type { Sleepers } from './sleepers.ts';
 
 /** When a change happened: at `ms`, or failing that, between two bounds. */
@@ -92,6 +94,42 @@ export class Node {
   }
 }
 
+export const MOMENT = record<Moment>({ ms: cell(), earliestMs: cell(), latestMs: cell() });
+
+const HOLD = record<Hold>({
+  id: cell(),
+  fileId: cell(),
+  path: cell(),
+  fromMs: cell(),
+  toMs: cell(),
+  sureFromMs: cell(),
+  sureToMs: cell(),
+  alias: cell(),
+  inheritedEventId: cell(),
+  nextHoldId: cell(),
+});
+
+export const NODE: Codec<Node> = shared<Node>(
+  () => ({
+    name: cell(),
+    path: cell(),
+    parent: nullable(NODE),
+    children: nullable(mapOf(cell(), NODE)),
+    asleep: always<Node['asleep']>(null),
+    file: nullable(FILE),
+    hold: nullable(HOLD),
+    certain: cell(),
+    generation: cell(),
+    indexed: always<boolean>(false),
+    token: forgotten(),
+    since: cell(),
+    moves: nullable(listOf(record({ path: cell(), eventId: cell(), when: MOMENT, generation: cell() }))),
+    provenBy: cell(),
+    doubtedRename: nullable(record({ oldName: cell(), eventId: cell() })),
+  }),
+  () => new Node('', null, 0),
+);
+
 export type FileNode = Node & { file: TrackedFile };
 
 export function hasFile(node: Node | null | undefined): node is FileNode {
@@ -104,7 +142,7 @@ const MAX_LOOSE_HOLDS = 1 << 14;
 export class Tree {
   /** Rises each time changes may have gone unlogged. What was certain before then is no longer. */
   generation = 0;
-  readonly root = new Node('', null, 0);
+  root = new Node('', null, 0);
   readonly #folders = new Map<string, Node>();
   readonly #looseHolds = new Map<string, number>();
   readonly #facts: Facts;
@@ -212,6 +250,12 @@ export class Tree {
       this.#facts.hold(hold);
       return hold.id;
     });
+  }
+
+  carry(tape: Tape): void {
+    this.generation = tape.value(cell(), this.generation);
+    this.root = tape.value(NODE, this.root);
+    tape.map(cell(), cell(), this.#looseHolds);
   }
 }
 

@@ -1,4 +1,6 @@
 import type { Address, Ugi } from '../../readers/audit/record.ts';
+import { cell } from '../checkpoint/codecs.ts';
+import { pair, type Tape } from '../checkpoint/tape.ts';
 import { entryOf } from '../collections.ts';
 import type { Actor, Facts } from '../facts.ts';
 import type { Hosts } from '../hosts.ts';
@@ -69,6 +71,16 @@ export class Actors {
         isInDoubt ? { ...actor, clientIp: null, host: null, mode: null, originConfidence: 'ambiguous' } : actor,
       );
     }
+  }
+
+  /** An actor's key says all but its id, which is its place. */
+  carry(tape: Tape): void {
+    const actors = this.#all.entries().map(([key, actor]): [string, boolean] => [key, this.#maybeRelayed.has(actor)]);
+    tape.each(pair(cell<string>(), cell<boolean>()), actors, ([key, isMaybeRelayed]) => {
+      const tagEnd = key.indexOf('{');
+      const actor = this.of(JSON.parse(key.slice(tagEnd)) as ActorParts, key.slice(0, tagEnd));
+      if (isMaybeRelayed) this.#maybeRelayed.add(actor);
+    });
   }
 }
 

@@ -1,5 +1,8 @@
 /** Turns each audit line into an event, or gives it to the edit that it made. */
 import type { Reading } from '../../readers/audit/record.ts';
+import { CALL } from '../checkpoint/calls.ts';
+import { cell } from '../checkpoint/codecs.ts';
+import type { Tape } from '../checkpoint/tape.ts';
 import { HOUR } from '../clock/zones.ts';
 import { Queue } from '../collections.ts';
 import type { Facts, Ids } from '../facts.ts';
@@ -57,6 +60,11 @@ export class CallReplay {
 
   finish(): void {
     while (this.#early.first) this.#replayEarly();
+  }
+
+  carry(tape: Tape): void {
+    tape.set(cell(), this.#perhapsMade);
+    tape.queue(CALL, this.#early);
   }
 
   #replayEarly(): void {

@@ -4,6 +4,7 @@ import { auditLog } from '../../readers/audit/audit-log.ts';
 import type { AuditRecord } from '../../readers/audit/record.ts';
 import { textSlice } from '../../readers/common/text.ts';
 import type { Tally } from '../../readers/reader.ts';
+import type { Seam } from '../checkpoint/seam.ts';
 import type { Clock } from '../clock/clock.ts';
 import { ORDER_SLACK_MS, Stamps } from '../clock/stamps.ts';
 import type { UserNames } from '../identity/names.ts';
@@ -45,14 +46,16 @@ interface MergeOptions {
   /** A rehearsal counts no records and no losses on the sources. */
   isRehearsal?: boolean;
   auditCopies?: AuditCopies;
+  /** Where the merge takes up an earlier one, and leaves a checkpoint for a later. */
+  seam?: Seam | undefined;
 }
 
 export function mergeCalls(
   logs: AuditLog[],
   take: (call: Call) => void,
-  { isRehearsal = false, auditCopies }: MergeOptions = {},
+  { isRehearsal = false, auditCopies, seam }: MergeOptions = {},
 ): void {
-  const waiting = logs
+  const waiting = (seam?.newLogs ?? logs)
     .flatMap((log) => runsOf(log, isRehearsal ? { ...silentTally(), records: 0 } : log.source))
     .sort((a, b) => a.startMs - b.startMs || a.endMs - b.endMs);
   const copies = new Copies(
@@ -60,6 +63,12 @@ export function mergeCalls(
     auditCopies,
   );
   const open = new TinyQueue<OpenRun>([], (a, b) => a.head.orderMs - b.head.orderMs || a.rank - b.rank);
+  const pass = (call: Call) => {
+    if (!copies.isRepeat(call)) take(call);
+  };
+  const tail = seam?.begin(copies, waiting).values();
+  const first = tail?.next().value;
+  if (tail && first) open.push({ head: first, rank: -1, next: () => tail.next().value });
   let rank = 0;
   for (;;) {
     for (
@@ -72,7 +81,7 @@ export function mergeCalls(
       if (head) open.push({ head, rank, next });
     }
     const run = open.pop();
-    if (!run) return copies.forgetBefore(Infinity);
+    if (!run) break;
 
     // Most of the time one log has the stream to itself, and the queue is left alone.
     const untilMs = Math.min(
@@ -81,11 +90,13 @@ export function mergeCalls(
     );
     let call: Call | undefined = run.head;
     do {
-      if (!copies.isRepeat(call)) take(call);
+      if (!seam?.holdsBack(call, pass)) pass(call);
       call = run.next();
     } while (call && call.orderMs < untilMs);
     if (call) open.push({ ...run, head: call });
   }
+  seam?.end(copies).forEach(pass);
+  copies.forgetBefore(Infinity);
 }
 
 export function callOf(record: AuditRecord, { source, clock, names }: AuditLog): Call {

@@ -1,3 +1,6 @@
+import { CALL, SOURCE } from '../checkpoint/calls.ts';
+import { cell, mapOf, record } from '../checkpoint/codecs.ts';
+import type { Tape } from '../checkpoint/tape.ts';
 import { ORDER_SLACK_MS } from '../clock/stamps.ts';
 import { entryOf, Queue } from '../collections.ts';
 import type { AuditCopies } from '../integrity/audit-copies.ts';
@@ -5,7 +8,7 @@ import type { Source } from '../source.ts';
 import type { Call } from './call.ts';
 
 /** How long a call is remembered for a copy that lags in the merge. */
-const MEMORY_MS = 10 * ORDER_SLACK_MS;
+export const MEMORY_MS = 10 * ORDER_SLACK_MS;
 
 /**
  * Tells the calls that overlapping copies of a log repeat. Two equal lines in one log are two calls, so a line is a
@@ -29,12 +32,12 @@ export class Copies {
   }
 
   isRepeat(call: Call): boolean {
-    const { record, source, orderMs } = call;
+    const { source, orderMs } = call;
     while (this.#overlaps.first && this.#overlaps.first.toMs < orderMs - MEMORY_MS) this.#overlaps.shift();
     if (!this.#overlaps.first || orderMs < this.#overlaps.first.fromMs) return false;
     this.forgetBefore(orderMs - MEMORY_MS);
 
-    const { wallMs, allowed, ugi, address, cmd, src, dst, proto, context } = record;
+    const { wallMs, allowed, ugi, address, cmd, src, dst, proto, context } = call.record;
     // One copy may have had its tabs turned into spaces.
     const key = [wallMs, allowed, ugi.text, address.ip, cmd.name, src, dst, proto, context?.text]
       .join('\n')
@@ -53,5 +56,10 @@ export class Copies {
       if (counts) this.#check?.see(counts);
       this.#counts.delete(old.key);
     }
+  }
+
+  carry(tape: Tape): void {
+    tape.map(cell(), mapOf(SOURCE, record({ call: CALL, count: cell() })), this.#counts);
+    tape.queue(record({ key: cell(), orderMs: cell() }), this.#recent);
   }
 }

@@ -34,6 +34,7 @@ export function surveyAll(
   hopeful: boolean,
   concerns: Concerns,
   onSurveyed: (source: Source) => void,
+  surveyedBefore: (source: Source) => AuditSurvey | undefined,
 ): Survey {
   const each = <Item, Result>(
     readers: readonly Reader<Item>[],
@@ -64,7 +65,7 @@ export function surveyAll(
   const audits = sources
     .filter(({ format }) => format === auditLog.format)
     .map((source) => {
-      const audit = surveyAudit(source, witnesses, hopeful);
+      const audit = surveyedBefore(source) ?? surveyAudit(source, witnesses, hopeful);
       onSurveyed(source);
       return audit;
     });

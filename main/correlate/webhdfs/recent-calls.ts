@@ -1,3 +1,6 @@
+import { CALL } from '../checkpoint/calls.ts';
+import { ANY_NUMBER, cell } from '../checkpoint/codecs.ts';
+import type { Tape } from '../checkpoint/tape.ts';
 import type { Call } from '../operations/call.ts';
 
 /** The last call for each key, for a while. */
@@ -32,5 +35,10 @@ export class RecentCalls {
 
   delete(key: string): void {
     this.#calls.delete(key);
+  }
+
+  carry(tape: Tape): void {
+    tape.map(cell(), CALL, this.#calls);
+    this.#lastMs = tape.value(ANY_NUMBER, this.#lastMs);
   }
 }

@@ -2,6 +2,9 @@
  * WebHDFS moves data in two steps: the NameNode redirects the client to a DataNode, which then calls the NameNode as
  * that user, from its own address. This finds the second steps, folds each into its first, and names the real client.
  */
+import { CALL } from '../checkpoint/calls.ts';
+import { cell, setOf, shared } from '../checkpoint/codecs.ts';
+import { listOf, type Tape } from '../checkpoint/tape.ts';
 import { entryOf, preferring } from '../collections.ts';
 import type { Hosts } from '../hosts.ts';
 import type { Call } from '../operations/call.ts';
@@ -26,12 +29,30 @@ const OPENING_OPS = ['OPEN', 'APPEND', 'GETFILECHECKSUM'];
 const NATIVE_NAME = /\._COPYING_$|\/_temporary\/|\/_SUCCESS$|\/\.hive-staging|\/\.staging\/|\/\.sparkStaging\//;
 const NATIVE_CONTEXT = /^(?!client(?:Ip|Port):)./;
 
+/** One user's calls on one path. Uploads have no first step in the audit log, so theirs are all followers. */
+interface Transfers extends Gathering, Redirects {
+  key: string;
+}
+
+const TRANSFERS = shared<Transfers>(() => ({
+  key: cell(),
+  untilMs: cell(),
+  isSettled: cell(),
+  firstSteps: listOf(CALL),
+  followers: listOf(CALL),
+  requested: setOf(CALL),
+}));
+
+function gather(key: string, untilMs: number): Transfers {
+  return { key, untilMs, isSettled: false, firstSteps: [], followers: [], requested: new Set() };
+}
+
 export class Relays {
   readonly #hosts: Hosts;
   readonly #requests: Requests;
-  readonly #holdback: Holdback;
-  readonly #redirects = new Map<string, Gathering & Redirects>();
-  readonly #uploads = new Map<string, Gathering & { calls: Call[] }>();
+  readonly #holdback: Holdback<Transfers>;
+  readonly #redirects = new Map<string, Transfers>();
+  readonly #uploads = new Map<string, Transfers>();
   /** WebHDFS look-ups, which are all that the redirect for an empty file leaves. */
   readonly #lookUps = new RecentCalls(FOLLOW_MS);
   /** WebHDFS reads, by the DataNode that relays them. */
@@ -40,13 +61,15 @@ export class Relays {
   constructor(hosts: Hosts, requests: Requests, pass: (call: Call) => void) {
     this.#hosts = hosts;
     this.#requests = requests;
-    this.#holdback = new Holdback(pass);
+    this.#holdback = new Holdback(pass, (transfers) =>
+      transfers.firstSteps.length > 0 ? this.#settleRedirects(transfers) : this.#settleUploads(transfers),
+    );
   }
 
   take(call: Call): void {
     this.#holdback.release(call.orderMs);
     const { op } = call.meaning;
-    let gathering: Gathering | null = null;
+    let gathering: Transfers | null = null;
     if (call.record.proto === 'webhdfs') gathering = this.#takeFromWeb(call);
     else if (!call.origin && (op === 'read' || op === 'create' || op === 'append'))
       gathering = this.#takeTransfer(call);
@@ -57,7 +80,13 @@ export class Relays {
     this.#holdback.release(Infinity);
   }
 
-  #takeFromWeb(call: Call): Gathering | null {
+  carry(tape: Tape): void {
+    this.#holdback.carry(tape, TRANSFERS);
+    for (const open of [this.#redirects, this.#uploads]) tape.map(cell(), TRANSFERS, open);
+    for (const recent of [this.#lookUps, this.#reads]) recent.carry(tape);
+  }
+
+  #takeFromWeb(call: Call): Transfers | null {
     const { record, meaning, orderMs } = call;
     const key = transferKey(call);
     if (isLookUp(meaning.op)) {
@@ -69,13 +98,7 @@ export class Relays {
     if (meaning.op !== 'read' || record.allowed === false) return null;
 
     if (this.#redirects.get(key)?.firstSteps.length === MAX_FIRST_STEPS) this.#redirects.delete(key);
-    const gathering = entryOf(this.#redirects, key, () => ({
-      firstSteps: [],
-      followers: [],
-      requested: new Set<Call>(),
-      untilMs: 0,
-      settle: (): Call[] => this.#settleRedirects(key, gathering),
-    }));
+    const gathering = entryOf(this.#redirects, key, () => gather(key, 0));
     gathering.firstSteps.push(call);
     gathering.untilMs = Math.min(orderMs + FOLLOW_MS, (gathering.firstSteps[0]?.orderMs ?? 0) + MAX_GATHER_MS);
     return gathering;
@@ -98,7 +121,7 @@ export class Relays {
     if (request.call.op === 'APPEND' && meaning.op === 'read') call.meaning = { op: 'other', edit: null };
   }
 
-  #takeTransfer(call: Call): Gathering | null {
+  #takeTransfer(call: Call): Transfers | null {
     const { record, meaning, orderMs } = call;
     const isQuiet = this.#redirects.size === 0 && this.#lookUps.isEmptyAt(orderMs) && this.#reads.isEmptyAt(orderMs);
     if (isQuiet && meaning.op === 'read') return null;
@@ -117,16 +140,8 @@ export class Relays {
       return null;
     }
     const uploadKey = `${meaning.op}\0${key}`;
-    const uploads = entryOf(this.#uploads, uploadKey, () => ({
-      calls: [],
-      untilMs: orderMs + FOLLOW_MS,
-      settle: (): Call[] => {
-        this.#uploads.delete(uploadKey);
-        explainUploads(uploads.calls, this.#requests, this.#hosts);
-        return [];
-      },
-    }));
-    uploads.calls.push(call);
+    const uploads = entryOf(this.#uploads, uploadKey, () => gather(uploadKey, orderMs + FOLLOW_MS));
+    uploads.followers.push(call);
     return uploads;
   }
 
@@ -137,7 +152,14 @@ export class Relays {
     return requestsBehind(call, this.#requests).some((request) => !isOwnCall(request.call.clientIp));
   }
 
-  #settleRedirects(key: string, redirects: Redirects): Call[] {
+  #settleUploads({ key, followers }: Transfers): Call[] {
+    this.#uploads.delete(key);
+    explainUploads(followers, this.#requests, this.#hosts);
+    return [];
+  }
+
+  #settleRedirects(redirects: Transfers): Call[] {
+    const { key } = redirects;
     if (this.#redirects.get(key) === redirects) this.#redirects.delete(key);
     const { folds, others } = foldRedirects(redirects, this.#hosts, this.#requests);
     for (const { first, second, dropped } of folds) {

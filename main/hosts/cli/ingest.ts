@@ -1,4 +1,4 @@
-import type { IngestSummary, SourceSummary } from '../../case/summary.ts';
+import { wayInWords, type IngestSummary, type SourceSummary } from '../../case/summary.ts';
 import { rowsOf } from '../../api/commands/command.ts';
 import type { Format } from '../../analysis/text/formats.ts';
 import { counted } from '../../correlate/counted.ts';
@@ -96,7 +96,10 @@ function* sourceRemarks({ sources, damage, saved }: IngestSummary): Generator<st
   }
 }
 
-function* totals({ sources, containers, saved, events, files }: IngestSummary, casePath: string): Generator<string> {
+function* totals(
+  { way, sources, containers, saved, events, files }: IngestSummary,
+  casePath: string,
+): Generator<string> {
   const statuses = Map.groupBy(sources, ({ status }) => status)
     .entries()
     .map(([status, { length }]) => `${length} ${status}`)
@@ -113,5 +116,7 @@ function* totals({ sources, containers, saved, events, files }: IngestSummary, c
   if (sources.some(({ timeBasis }) => timeBasis === 'wall')) {
     yield 'Times marked "zone unknown" stay as the log wrote them. To place them, ingest again with --zone or with the edit log.';
   }
+  const how = wayInWords(way);
+  if (how !== null) yield how;
   yield `${casePath} now holds ${counted(events, 'event')} and ${counted(files, 'HDFS file')}, folders included. Next: spoor history CASE PATH`;
 }

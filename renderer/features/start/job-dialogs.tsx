@@ -69,7 +69,7 @@ function Done({ onClick }: { onClick: () => void }) {
 }
 
 function Report({ report, holds }: { report: IngestReport; holds: string | null }) {
-  const { saved, statuses, records, unread, zoneUnknown, problems, problemCount } = report;
+  const { saved, way, statuses, records, unread, zoneUnknown, problems, problemCount } = report;
   const number = (amount: number) => amount.toLocaleString('en-US');
   return (
     <>
@@ -80,6 +80,7 @@ function Report({ report, holds }: { report: IngestReport; holds: string | null 
           Case: saved && holds,
         }}
       />
+      {saved && way !== null && <p>{way}</p>}
       {!saved && (
         <p>
           Nothing was saved. Give an HDFS audit log (hdfs-audit.log), an edit log, an fsimage, or a folder or archive

@@ -1,0 +1,93 @@
+/** A case that was given its logs one by one is, row for row, the case that was given them at once. */
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
+import { expect, test } from 'vitest';
+import { ingest } from '../../../main/case/ingest.ts';
+import { writeAuditLog } from '../../bench/workload.ts';
+import { writeTree } from '../../support/archives.ts';
+import { filesIn } from '../../support/cases.ts';
+import { expectSameAsRebuilt } from '../../support/continued.ts';
+import { FIXTURES, PAYROLL, scratchFolders } from '../../support/paths.ts';
+import { Random } from '../../support/random.ts';
+import { tangledLines } from '../../support/tangle.ts';
+
+const newFolder = scratchFolders();
+/** Set SPOOR_TRIALS for a longer run. */
+const SEEDS = Array.from({ length: Number(process.env.SPOOR_TRIALS ?? 1) }, (_, seed) => seed);
+const recorded = (name: string) => join(FIXTURES, 'recorded', name);
+
+/** A log's records, each with any further lines of it. */
+const recordsIn = (text: string) => text.split(/^(?=\d{4}-\d\d-\d\d )/m);
+
+/** The audit lines of a recording's NameNodes, as one log. */
+function auditLinesOf(folder: string) {
+  const logs = filesIn(folder, /hdfs-audit\.log/).map((path) => {
+    const bytes = readFileSync(path);
+    return recordsIn((path.endsWith('.gz') ? gunzipSync(bytes) : bytes).toString());
+  });
+  return logs.sort((a, b) => (a[0] < b[0] ? -1 : 1)).flat();
+}
+
+function cut(lines: string[], pieces: number, random: Random) {
+  const step = Math.floor(lines.length / pieces);
+  const starts = Array.from({ length: pieces }, (_, n) => n && n * step + random.below(step >> 1));
+  return starts.map((start, n) => lines.slice(start, starts[n + 1]).join(''));
+}
+
+/** Adds the pieces in turn, under names that sort in any order, and gives the reasons for any rebuilds. */
+async function addOneByOne(pieces: string[], random: Random, others: string[] = []) {
+  const folder = newFolder();
+  const names = random.shuffled(pieces.map((_, n) => `hdfs-audit.log.${n}`));
+  writeTree(folder, Object.fromEntries(names.map((name, n) => [name, pieces[n]])));
+  const [first, ...later] = names.map((name) => join(folder, name));
+  const [casePath, zone] = [join(newFolder(), 'case.spoor'), random.pick(['Europe/Berlin', undefined])];
+
+  await ingest({ casePath, paths: [first, ...others], zone });
+  const reasons: string[] = [];
+  for (const path of later) {
+    const { way } = await ingest({ casePath, paths: [path], zone });
+    if (way.is !== 'continued') reasons.push(way.is === 'rebuilt' ? way.because : way.is);
+  }
+  await expectSameAsRebuilt(casePath, [first, ...later, ...others], newFolder(), zone);
+  return reasons;
+}
+
+test.each(SEEDS.flatMap((seed) => [2 * seed, 2 * seed + 1]))('tangled calls, cut at random: seed %i', async (seed) => {
+  const random = new Random(`tangle ${seed}`);
+  const reasons = await addOneByOne(cut(tangledLines(random, 600), 16, random), random);
+  // Now and then the checkpoint falls between a read and the rename that brought its file.
+  expect(reasons.filter((reason) => !reason.startsWith('a rename at the very end'))).toEqual([]);
+  expect(reasons.length).toBeLessThan(4);
+});
+
+test.each(
+  SEEDS.flatMap((seed) =>
+    [PAYROLL, ...['incident', 'jobs', 'jobs-plain', 'gateways', 'namespace'].map(recorded)].map((folder) => ({
+      name: folder.split(/[\\/]/).at(-1),
+      folder,
+      seed,
+    })),
+  ),
+)(
+  'the recording $name with its settings and job records, cut at random: seed $seed',
+  async ({ name, folder, seed }) => {
+    const random = new Random(`${name} ${seed}`);
+    const others = filesIn(folder, /\/hosts$|-site\.xml$|\.jhist/);
+    expect(await addOneByOne(cut(auditLinesOf(folder), 5, random), random, others)).toEqual([]);
+  },
+);
+
+test.each(SEEDS)('a busy cluster, with more contexts than are remembered: seed %i', async (seed) => {
+  const [random, log] = [new Random(`busy ${seed}`), join(newFolder(), 'busy.log')];
+  writeAuditLog(log, 24_000);
+  expect(await addOneByOne(cut(recordsIn(readFileSync(log, 'utf8')), 4, random), random)).toEqual([]);
+});
+
+test.each(SEEDS)('a log that is missing between two, and old logs that overlap: seed %i', async (seed) => {
+  const random = new Random(`holes ${seed}`);
+  const lines = tangledLines(random, 900);
+  const copy = writeTree(newFolder(), { 'copy.log': lines.slice(20, 150).toSpliced(50, 2).join('') });
+  const pieces = cut(lines, 6, random).toSpliced(3, 1);
+  expect(await addOneByOne(pieces, random, [copy])).toEqual([]);
+});
