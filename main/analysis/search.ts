@@ -6,6 +6,7 @@ import { isRooted, plainPath, unescaped } from '../case/queries/paths.ts';
 import type { FileRow } from '../case/queries/rows.ts';
 import { statement } from '../case/queries/statement.ts';
 import { applicationIn } from './application-id.ts';
+import { passingOver } from './path-digests.ts';
 
 export const PATHS_PER_PAGE = 20;
 export const NAMES_PER_KIND = 5;
@@ -56,8 +57,9 @@ export function search(db: Database, typed: string, after?: string): SearchResul
   if (text.length > MAX_PATTERN_CHARACTERS) return { hits, cut, next: null };
 
   const spelling = isRooted(text) ? plainPath(unescaped(text)) : unescaped(text);
-  const pattern = path === null && isGlob(spelling) ? matching(spelling) : containing(path ?? spelling);
-  const { found, next } = scanPaths(db, pattern, {
+  const part = path === null && isGlob(spelling) ? null : (path ?? spelling);
+  const { found, next } = scanPaths(db, part === null ? matching(spelling) : containing(part), {
+    passOver: part === null ? undefined : passingOver(db, part),
     after: after ?? '',
     limit: PATHS_PER_PAGE,
     isLate: () => performance.now() > deadline,

@@ -8,7 +8,10 @@ export const SPOOR = resolve(import.meta.dirname, '../../out/main/cli.js');
 export function measure(...args: string[]) {
   const hook = pathToFileURL(join(import.meta.dirname, 'report-memory.js')).href;
   const start = performance.now();
-  const run = spawnSync(process.execPath, ['--import', hook, ...args], { stdio: ['ignore', 'pipe', 'pipe', 'pipe'] });
+  const run = spawnSync(process.execPath, ['--import', hook, ...args], {
+    maxBuffer: 1 << 29,
+    stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
+  });
   if (run.status !== 0) throw new Error(`${args.join(' ')} failed:\n${String(run.stderr)}`);
   return {
     seconds: (performance.now() - start) / 1000,

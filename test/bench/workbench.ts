@@ -11,13 +11,13 @@ import findBrowser, { launchOptions } from '../e2e/support/browser.ts';
 import { serve } from '../e2e/support/workbench.ts';
 import { largeGraphRoute } from '../support/graph.ts';
 import { median } from './median.ts';
+import { check } from './targets.ts';
 
 const MAX_ANSWER_MS = 200;
 const MAX_GRAPH_MS = 1000;
 const GRAPH_NODES = 500;
 const ROUNDS = 9;
-/** The peer takes seconds for a zoom. */
-const PEER_ROUNDS = 3;
+
 const NO_FILTER = { scope: {}, facets: {}, hide: false };
 const LANES = { user: 'user', host: 'coalesce(host, client_ip)', file: 'file_id' };
 
@@ -46,7 +46,8 @@ async function compare({ ours, peer, prepare = async () => {}, limit = MAX_ANSWE
     await prepare();
     const own = await timed(() => ours(round));
     ourTimes.push(own.ms);
-    if (round >= PEER_ROUNDS) continue;
+    // The peer takes minutes for a zoom.
+    if (round > 0) continue;
     const other = await timed(() => peer(round));
     peerTimes.push(other.ms);
     assert.deepEqual(own.answer, other.answer);
@@ -184,6 +185,7 @@ export async function benchWorkbench(casePath: string) {
   });
   const ask = apiAt(server.url);
 
+  await ask('search.find', { text: 'the first search starts the digest of paths' });
   const opening = await timed(() => ask('timeline.extents', { filter: NO_FILTER }));
   const axis = opening.answer.wall.events > 0 ? 'wall' : 'absolute';
   const { caseSpan } = opening.answer[axis];
@@ -199,10 +201,10 @@ export async function benchWorkbench(casePath: string) {
   const page = await browser.newPage();
   results[`graph of ${GRAPH_NODES} nodes, drawn`] = await compare(graph(page, ask, all, server.url, casePath));
 
-  console.log(`\nThe workbench, over ${ROUNDS} rounds (${PEER_ROUNDS} for plain SQL, which has no server to cross):`);
+  console.log(`\nThe workbench, over ${ROUNDS} rounds (one for plain SQL, which has no server to cross):`);
   console.table(results);
   console.log(`The timeline first reads the case's events, once: ${(opening.ms / 1000).toFixed(1)} s.`);
-  if (Object.values(results).some((row) => row['median ms'] > row['at most'])) process.exitCode = 1;
+  for (const [name, row] of Object.entries(results)) check(`${name}, ms`, row['median ms'], row['at most']);
 }
 
 if (import.meta.main) await benchWorkbench(process.argv[2]);

@@ -48,7 +48,7 @@ function* job(number: number, random: (below: number) => number, partitions: Map
   if (kept.length > 4) yield master('delete', kept.shift() ?? '');
 }
 
-function* busyCluster(): Generator<[Call, number]> {
+export function* busyCluster(): Generator<[Call, number]> {
   const random = seeded(1);
   const partitions = new Map<string, string[]>();
   let jobs = 0;

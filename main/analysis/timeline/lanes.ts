@@ -12,11 +12,11 @@ import {
   keysByTrait,
   type Span,
   regrouped,
-  tally,
   tallyPairs,
   withKeys,
 } from './counting.ts';
 import { filtered } from './filter.ts';
+import { quickTally } from './trait-counts.ts';
 import { inWindow, type Window } from './window.ts';
 
 export const LANE_KINDS = ['user', 'host', 'file', 'job'] as const;
@@ -69,7 +69,7 @@ export async function lanesIn(db: Database, request: LaneRequest): Promise<LaneR
   const ids = inWindow(shown, columns, request);
   const { keys, subjectOf } = subjectsOf(db, columns, request.by);
 
-  const counts = tally(ids, keys);
+  const counts = quickTally(ids, columns, keys);
   let present = 0;
   for (let key = 0; key < counts.length; key++) if (counts[key]) present++;
   const own = busiest(counts, present > request.lanes ? request.lanes - 1 : request.lanes)

@@ -3,7 +3,7 @@ import type { Database } from 'better-sqlite3';
 import { anyCase } from './paths.ts';
 import { statement } from './statement.ts';
 
-const STRETCH_ROWS = 10_000;
+const STRETCH_ROWS = 4000;
 const MAX_ALTERNATIVES = 32;
 /** Sorts after any character of a path. */
 const LAST = '\u{10ffff}';
@@ -86,6 +86,8 @@ export interface Scan {
   isLate: () => boolean;
   /** Whether to list an upload's temporary name beside its lasting one. */
   temporary: boolean;
+  /** Moves on from a path, past those that are known not to match. */
+  passOver?: ((after: string) => string) | undefined;
 }
 
 /** `next` is the `after` that goes on from where this stopped, or null at the end. */
@@ -105,6 +107,7 @@ export function scanPaths(db: Database, pattern: PathPattern, scan: Scan): { fou
   const { prefix, values } = pattern;
   const found: FoundPath[] = [];
   for (let { after } = scan; ;) {
+    after = scan.passOver?.(after) ?? after;
     const end = stretchEnd.get(after, prefix, prefix + LAST);
     const wanted = scan.limit + 1 - found.length;
     found.push(...matches.all(after, prefix, end ?? prefix + LAST, ...values, after, Number(scan.temporary), wanted));

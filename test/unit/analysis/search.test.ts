@@ -1,6 +1,8 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import * as fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { digestOf, passingOver } from '../../../main/analysis/path-digests.ts';
 import { NAMES_PER_KIND, PATHS_PER_PAGE, search } from '../../../main/analysis/search.ts';
 import { openCase } from '../../../main/case/open.ts';
 import { containing, scanPaths } from '../../../main/case/queries/path-search.ts';
@@ -116,6 +118,30 @@ describe('in a generated log', () => {
   test('pages hold each matching path once, in order', () => {
     expect(search(db, '777').hits).toHaveLength(PATHS_PER_PAGE);
     expect(allPaths(db, '777')).toEqual(PARTS.filter((path) => path.includes('777')));
+  });
+
+  test('passing over stretches by their names loses no path', async () => {
+    await digestOf(db).whole;
+    expect(passingOver(db, 'nowhere')('') > PARTS.at(-1)).toBe(true);
+    const paths = db.prepare('SELECT DISTINCT path FROM hold ORDER BY path').pluck().all();
+    const source = fc.oneof(
+      fc.constantFrom(...PARTS),
+      fc.constantFrom(...paths.filter((path) => !path.includes('parts'))),
+    );
+    const isSame = (path, from, length) => {
+      const text = path.slice(from % path.length).slice(0, length);
+      fc.pre(/^[ -~]+$/.test(text));
+      const scan = {
+        after: '',
+        limit: 50,
+        isLate: () => false,
+        temporary: true,
+        passOver: passingOver(db, text.toUpperCase()),
+      };
+      const found = scanPaths(db, containing(text.toUpperCase()), scan).found.map((each) => each.path);
+      expect(found).toEqual(paths.filter((each) => each.toLowerCase().includes(text.toLowerCase())).slice(0, 50));
+    };
+    fc.assert(fc.property(source, fc.nat(), fc.integer({ min: 1, max: 30 }), isSame), { seed: 1 });
   });
 
   test('a scan that runs out of time loses nothing', () => {
