@@ -3,6 +3,7 @@
 import { TASK_OF_EVENT } from './joins/attribution/schema.ts';
 import { PROCESS_OF_EVENT } from './joins/processes/schema.ts';
 import { JOINED_SCHEMA } from './joins/schema.ts';
+import { originColumns } from './joins/sift/schema.ts';
 
 const eventColumns = (op: string, dst: string, outcome: string, detail: string) => `
   e.event_id, s.sha256 || ':' || e.offset AS ref, e.time_ms, x.end_ms, k.time_basis, e.txid, ${op} AS op, k.cmd,
@@ -88,10 +89,12 @@ FROM hold h JOIN event e ON e.event_id = h.inherited_event_id ${lookups('h.next_
 WHERE h.file_id IS NOT NULL;
 
 CREATE VIEW citations AS
-SELECT e.event_id, k.source_id, e.line, e.offset, e.length, k.rule, s.sha256 || ':' || e.offset AS ref
+SELECT e.event_id, k.source_id, e.line, e.offset, e.length, k.rule, s.sha256 || ':' || e.offset AS ref,
+  ${originColumns('k.source_id', 'e.line')}
 FROM event e JOIN kind k ON k.kind_id = e.kind_id LEFT JOIN source s ON s.source_id = k.source_id
 UNION ALL
-SELECT c.event_id, c.source_id, c.line, c.offset, c.length, c.rule, s.sha256 || ':' || c.offset
+SELECT c.event_id, c.source_id, c.line, c.offset, c.length, c.rule, s.sha256 || ':' || c.offset,
+  ${originColumns('c.source_id', 'c.line')}
 FROM further_citation c LEFT JOIN source s ON s.source_id = c.source_id;
 
 CREATE VIEW file_citations AS SELECT file_id, source_id, line, offset, length FROM file_record;

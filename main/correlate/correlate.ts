@@ -16,6 +16,7 @@ import { Events } from './operations/events.ts';
 import { Requests, type Request } from './webhdfs/requests.ts';
 import { replay, type Allocation, type Extras, type Shared } from './replay.ts';
 import { findServices, type Service } from './services.ts';
+import { SiftedLog } from './sift/sifted-log.ts';
 import { distinctSources, type Exhibit, type Source } from './source.ts';
 import { factsOf, type DaemonSurvey } from './survey/daemons.ts';
 import { surveyAll, type Survey } from './survey/survey.ts';
@@ -65,12 +66,13 @@ export function correlate(
   const survey = surveyAll(
     sources,
     hopeful,
+    facts,
     concerns,
     ({ bytes }) => report('surveying', (surveyed += bytes.size), total),
     (source) => checkpoint.surveyOf(source),
   );
 
-  const hosts = new Hosts(survey, sources);
+  const hosts = new Hosts(survey, [...sources, ...survey.sifted]);
   const names = new UserNames(sources, survey);
   for (const { requests } of survey.gateways)
     for (const request of requests) request.user &&= names.shorten(request.user);
@@ -140,8 +142,9 @@ export function correlate(
 }
 
 /** Writes what has been learned of each source, once every step has had its say. */
-export function reportSources({ sources, calibrations }: Replayed): void {
+export function reportSources({ sources, survey, calibrations }: Replayed): void {
   for (const [source, { clock }] of calibrations) noteDoubts(source, clock);
+  SiftedLog.reportToParts(survey.sifted);
   for (const source of sources) {
     noteUnusedCorrection(source);
     source.report();

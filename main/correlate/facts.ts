@@ -58,8 +58,8 @@ export interface Place extends Span {
   sourceId: number;
 }
 
-export function placeOf(source: { id: number }, { line, offset, length }: Span): Place {
-  return { sourceId: source.id, line, offset, length };
+export function placeOf(source: { placeOf(span: Span): Place }, span: Span): Place {
+  return source.placeOf(span);
 }
 
 /** Who acted, from where and by what route. */

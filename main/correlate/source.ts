@@ -1,8 +1,8 @@
 import type { Bytes } from '../evidence/bytes.ts';
 import type { Damage } from '../evidence/walk.ts';
-import { Refusal, type Loss, type Reader, type Tally } from '../readers/reader.ts';
+import { Refusal, type Loss, type Reader, type Span, type Tally } from '../readers/reader.ts';
 import { recogniseWhole } from '../readers/registry.ts';
-import type { Facts, SourceStatus, TimeBasis } from './facts.ts';
+import type { Facts, Place, SourceStatus, TimeBasis } from './facts.ts';
 
 /** The examiner's word on a source, which overrules the evidence. Null leaves that part to the evidence. */
 export interface Correction {
@@ -76,6 +76,16 @@ export class Source implements Tally {
   addCopy(id: number, exhibit: Exhibit): void {
     this.#copies.push({ id, exhibit });
     this.names.push(exhibit.name);
+  }
+
+  /** Where a span of its bytes lies in the evidence. */
+  placeOf({ line, offset, length }: Span): Place {
+    return { sourceId: this.id, line, offset, length };
+  }
+
+  /** The number by which a person would find that line in the file that it is named after. */
+  lineOf({ line }: Span): number | null {
+    return line;
   }
 
   lose(loss: Loss): void {

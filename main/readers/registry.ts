@@ -16,6 +16,7 @@ import { imageDigest } from './image/digest.ts';
 import { xmlImage } from './image/xml.ts';
 import { METRIC_READERS } from './metrics/readers.ts';
 import { HEAD_BYTES, type Reader } from './reader.ts';
+import { siftedLog } from './sift/sifted-log.ts';
 import { QUERY_READERS } from './sql/lineage-log.ts';
 import { SYSCALL_READERS } from './syscalls/readers.ts';
 import { jettyLog } from './web/jetty.ts';
@@ -24,6 +25,7 @@ import { YARN_READERS } from './yarn/readers.ts';
 /** Every format, by what its records are. The first reader that recognises a file reads it. */
 export const READERS = {
   manifests: [collectionManifest],
+  sifted: [siftedLog],
   ...YARN_READERS,
   ...GATEWAY_READERS,
   ...SYSCALL_READERS,

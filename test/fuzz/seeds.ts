@@ -6,6 +6,7 @@ import { bundleOf, loadFiles, type Files } from '../support/bundles.ts';
 import { rangerLine, T0 } from '../support/generated.ts';
 import { FIXTURES, PAYROLL } from '../support/paths.ts';
 import { hiveLine, impalaLine } from '../support/queries.ts';
+import { planFor, sifted } from '../support/sift.ts';
 
 export const ALL_READERS = Object.values(READERS).flat();
 
@@ -23,6 +24,7 @@ const GENERATED: Files = {
   hive: Buffer.from(hiveLine(T0, ['sales.orders', 'sales.shops'], 'sales.totals').repeat(2)),
   group: Buffer.from('root:x:0:\nhr:x:1001:mara,etl\n'),
   schema: Buffer.from('{"path": "/data", "fields": [{"name": "salary", "type": "int", "acl": "rw-r-----"}]}'),
+  sifted: sifted(Object.values(loadFiles(bundleOf('namespace'), /audit/))[0], planFor({ paths: ['/data'] })),
   jobtracker: Buffer.from('Meta VERSION="1" .\nJob JOBID="job_201001010000_0001" JOBNAME="sort" .\n'),
 };
 

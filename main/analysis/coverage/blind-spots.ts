@@ -3,6 +3,7 @@ import type { Database } from 'better-sqlite3';
 import type { FileRow } from '../../case/queries/rows.ts';
 import { statement } from '../../case/queries/statement.ts';
 import type { Condition, ProvenanceType } from '../../readers/gives.ts';
+import { unheardWords } from '../sift/passes.ts';
 import { holdingsOf } from './holdings.ts';
 import { prove } from './proof.ts';
 import { remedyFor } from './remedy.ts';
@@ -56,8 +57,13 @@ export function blindSpotsOf(db: Database, fileId: number): BlindSpot[] {
     'true',
   );
   const untracedDisks = untraced(db, 'SELECT host FROM replica WHERE file_id = ?', fileId, 'block_files');
+  const unheard = unheardWords(db, fileId);
 
   const spots: (BlindSpot | false)[] = [
+    unheard !== null && {
+      what: `everyone who read ${unheard}. A sift may have left those lines out.`,
+      remedy: 'the whole audit log, or a sift that has all its names',
+    },
     !isProved('User', 'rpc') && { what: 'who read it, or who changed it.', remedy: remedy('User') },
     tally.made === 0 && {
       what: 'who made it, or what was done to it before the logs first show it.',

@@ -62,7 +62,8 @@ export async function coverageOf(db: Database, mostLanes: number): Promise<Cover
 
     const lanes = inLanes(sources);
     const between = lanes.flatMap(gapsBetween);
-    const isExplained = (silence: Span) => between.some((gap) => overlapOf(gap, silence) > lengthOf(silence) / 2);
+    const explained = [...between, ...siftedSpans(db, axis)];
+    const isExplained = (silence: Span) => explained.some((gap) => overlapOf(gap, silence) > lengthOf(silence) / 2);
     const gaps = [...between, ...silences(events, columns, isExplained)];
     return {
       axis,
@@ -84,6 +85,13 @@ function timedSources(db: Database, axis: Axis): Timed[] {
     WHERE copy_of IS NULL AND format IS NOT NULL AND (time_basis = 'wall') = ? AND max(abs(first_ms), abs(last_ms)) <= ?
     ORDER BY first_ms, name`;
   return statement<Timed>(db, sql).all(Number(axis === 'wall'), MAX_DATE_MS);
+}
+
+/** A time with no event may be one whose lines a sift left out. */
+function siftedSpans(db: Database, axis: Axis): Span[] {
+  const sql = `SELECT min(first_ms) AS fromMs, max(last_ms) AS toMs FROM sift
+    WHERE (time_basis = 'wall') = ? AND first_ms NOT NULL GROUP BY asked`;
+  return statement<Span>(db, sql).all(Number(axis === 'wall'));
 }
 
 const NAME_NODES_OWN = /^(?:hdfs-audit|namenode|edits|fsimage|jetty)/;

@@ -23,4 +23,6 @@ export interface PathReport {
   hasUnheldEvents: boolean;
   /** Other paths that may have been meant, when no file held this one. */
   similar: string[];
+  /** Set if a sift may have left out reads of the chosen file, or with no such file, of the path. */
+  siftNotice: string | null;
 }

@@ -19,6 +19,8 @@ export interface TaintReport {
   /** The first readers and reads. A reverse trace has none. */
   readers: TaintReader[];
   reads: TaintedRead[];
+  /** What a sift leaves out, if the case has one. */
+  notices: string[];
   counts: {
     /** Less those that were asked about. */
     files: number;

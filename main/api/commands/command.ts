@@ -16,7 +16,7 @@ export interface Setting {
   readsFiles?: true;
   /** How to type a command there: `spoor ls CASE /`, or `ls /`. */
   spell(
-    command: 'history' | 'show' | 'ls' | 'taint' | 'identity' | 'jobs' | 'datasets' | 'query',
+    command: 'history' | 'show' | 'ls' | 'taint' | 'identity' | 'jobs' | 'datasets' | 'sifts' | 'query',
     rest: string,
   ): string;
 }

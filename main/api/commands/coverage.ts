@@ -1,4 +1,5 @@
 import { coverageReport, type CoverageReport } from '../../analysis/coverage/coverage.ts';
+import { siftNotice } from '../../analysis/sift/passes.ts';
 import { NEEDS } from '../../readers/gives.ts';
 import { UsageError } from '../errors.ts';
 import type { Format } from '../../analysis/text/formats.ts';
@@ -19,7 +20,8 @@ export async function coverage(
   if (typed !== undefined && !wanted)
     throw new UsageError(`${typed} is no provenance type. Give one of ${types.join(', ')}.`);
 
-  const report = await coverageReport(setting.open());
+  const db = setting.open();
+  const report = await coverageReport(db);
   const isTable = options.format === 'table';
   // In a table, null would read as "unknown".
   const none = isTable ? '' : null;
@@ -34,7 +36,7 @@ export async function coverage(
       ...(instances ?? { unique: none, ambiguous: none, unjoined: none }),
     }));
   const columns = isTable ? [...GOAL, ...COUNTS, ...REASONS] : [...GOAL, ...REASONS, ...COUNTS];
-  return { notices: [...summary(report)], ...rowsOf(columns, rows) };
+  return { notices: [...summary(report), ...siftNotice(db)], ...rowsOf(columns, rows) };
 }
 
 function* summary({ goals, unplaced }: CoverageReport): Generator<string> {

@@ -143,6 +143,14 @@ export function readingCommands(displayZone: string): ReadingCommand[] {
       options: [],
       run: async (...given) => (await import('./coverage.ts')).coverage(...given),
     },
+    {
+      name: 'sifts',
+      description: 'tell what sifted logs leave out, and give the second pass that follows renamed files',
+      examples: ['--format json', '/data/hr/payroll.csv'],
+      argument: new Argument('[path]', 'only what is left out of the files that had this path'),
+      options: [],
+      run: async (...given) => (await import('./sifts.ts')).sifts(...given),
+    },
   ];
 }
 

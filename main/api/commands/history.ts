@@ -1,4 +1,5 @@
 import type { Database } from 'better-sqlite3';
+import { siftNotice, siftNoticeOf } from '../../analysis/sift/passes.ts';
 import { lastingNames, storyOf, unheldStory, type StoryEntry } from '../../analysis/story.ts';
 import { clockOf } from '../../case/queries/clock.ts';
 import {
@@ -42,7 +43,10 @@ export function history(setting: Setting, path: string | undefined, options: His
   const zone = parseZone(options.zone);
   const db = setting.open();
   const located = locateKnown(db, target, setting);
-  if (options.format !== 'table') return rowsOf(historyColumns(db), wholeHistory(db, located));
+  if (options.format !== 'table') {
+    const isShort = located.fileIds.length === 0 || located.fileIds.some((id) => siftNoticeOf(db, id) !== null);
+    return { notices: isShort ? siftNotice(db) : [], ...rowsOf(historyColumns(db), wholeHistory(db, located)) };
+  }
   return {
     lines: storyLines(db, located, { zone, lookups: options.all ?? false, shorten: refShortener(db), setting }),
   };
@@ -102,6 +106,8 @@ function* fileLines(db: Database, holder: Holder, located: Located, telling: Tel
   const hidden = telling.lookups ? 0 : countLookups(db, holder.file_id);
   if (hidden > 0) yield `  ${counted(hidden, 'look-up')} (stat, list) not shown: add --all.`;
   else if (!told) yield '  The evidence holds no event on it.';
+  const notice = siftNoticeOf(db, holder.file_id);
+  if (notice !== null) yield `  ${notice} See: ${telling.setting.spell('sifts', '').trimEnd()}`;
   yield* localFileLines(db, holder, telling);
 }
 

@@ -1,4 +1,5 @@
 import type { Database } from 'better-sqlite3';
+import { siftNotice } from '../../analysis/sift/passes.ts';
 import { similarPaths } from '../../case/queries/paths.ts';
 import { type Line, pathSpan } from '../text/line.ts';
 import type { Setting } from './command.ts';
@@ -17,5 +18,6 @@ export class UnknownPath extends Error {
       similar.length > 0
         ? ['Did you mean:', ...similar.map((path) => ['  ', pathSpan(path)])]
         : [`Browse with "${setting.spell('ls', '/')}", or search: ${setting.spell('query', SEARCH)}`];
+    this.advice.push(...siftNotice(db));
   }
 }

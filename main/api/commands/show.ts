@@ -25,6 +25,8 @@ const COLUMNS = [
   'length',
   'rule',
   'text',
+  'origin',
+  'origin_line',
 ] as const;
 
 export function show(setting: Setting, typed: string, { context, reveal = false, format }: ShowOptions): Answer {
@@ -65,6 +67,7 @@ function recordLines(record: RawRecord): Line[] {
     `  SHA-256 ${sha256}`,
     [`  ${place.filter(Boolean).join(', ')}`, ...event, rule === null ? '' : `, rule ${rule}`],
   ];
+  if (record.origin !== null) heading.push(`  sifted from line ${record.origin_line} of ${record.origin}`);
   const cited = record.text.replace(/\r?\n$/, '').split(/\r?\n/);
   const texts = [...before, ...cited, ...after];
   const body = texts.map((text, index): Line => {

@@ -1,3 +1,4 @@
+import { siftNotice } from '../../analysis/sift/passes.ts';
 import type { Database } from 'better-sqlite3';
 import { type Affected, affectedBy, type AffectedDataset } from '../../analysis/datasets/affected.ts';
 import { DatasetMap, percent } from '../../analysis/datasets/map.ts';
@@ -95,6 +96,7 @@ export function taint(setting: Setting, path: string | undefined, options: Taint
   const traced = new Taint(db, fileIds, direction, options.possible);
   const notices =
     traced.doubted > 0 ? [`Ambiguous steps lead to ${counted(traced.doubted, 'more file')}: add --possible.`] : [];
+  notices.push(...siftNotice(db));
   if (options.reads) return { notices, ...rowsOf(READ_COLUMNS, traced.reads()) };
   const isQuick = isQuickToRollUp(db);
   if (!isQuick && options.datasets) setting.warn?.(SLOW_ROLL_UP);

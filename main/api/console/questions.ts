@@ -38,7 +38,7 @@ ORDER BY host, format, name`,
 -- Not proof of tampering: the audit logs may not cover the time, and some edits never have a line.
 SELECT event_id, ${TIME}, txid, op, cmd, path
 FROM events WHERE txid IS NOT NULL AND event_id NOT IN (
-  SELECT event_id FROM citations JOIN sources USING (source_id) WHERE format = 'hdfs-audit')
+  SELECT event_id FROM citations JOIN sources USING (source_id) WHERE format GLOB 'hdfs-audit*')
 ORDER BY event_id`,
 
     'Which events are in doubt?': `

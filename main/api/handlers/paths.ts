@@ -1,3 +1,4 @@
+import { siftNoticeOf } from '../../analysis/sift/passes.ts';
 import { unheldStory } from '../../analysis/story.ts';
 import { describeFiles, locate } from '../../case/queries/history.ts';
 import { similarPaths } from '../../case/queries/paths.ts';
@@ -25,6 +26,7 @@ export const pathHandlers: Handlers<'paths'> = {
       laterFileId: fileIds[end] ?? null,
       hasUnheldEvents: unheldStory(db, located).some(() => true),
       similar: fileIds.length === 0 ? similarPaths(db, path) : [],
+      siftNotice: siftNoticeOf(db, fileIds.at(position)),
     };
   },
 };

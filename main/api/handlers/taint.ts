@@ -1,3 +1,4 @@
+import { siftNotice } from '../../analysis/sift/passes.ts';
 import { filesMeant, isRemaining, Taint } from '../../analysis/taint/taint.ts';
 import type { Handlers } from './handlers.ts';
 
@@ -14,6 +15,7 @@ export const taintHandlers: Handlers<'taint'> = {
       files: files.slice(0, MAX_FILES),
       readers: readers.slice(0, MAX_READS),
       reads: direction === 'forward' ? [...taint.reads().take(MAX_READS)] : [],
+      notices: siftNotice(db),
       counts: {
         files: reached.length,
         remaining: reached.filter(isRemaining).length,

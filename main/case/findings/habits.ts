@@ -42,3 +42,9 @@ export function callsIn(habits: Habit[]): number {
 export function firstsOf(habits: Habit[]): number[] {
   return habits.map(({ firstId }) => firstId);
 }
+
+/** To follow a claim that something is rare or new, which the lines that a sift left out could undo. */
+export function siftCaveat(db: Database): string {
+  const isSifted = db.prepare('SELECT 1 FROM sift WHERE lines IS NOT kept').get() !== undefined;
+  return isSifted ? ' A sifted log was used, and the reads that it leaves out may show otherwise.' : '';
+}

@@ -4,7 +4,7 @@ import { counted } from '../../correlate/counted.ts';
 import { isLookUp } from '../../correlate/operations/commands.ts';
 import { capped } from './cap.ts';
 import type { Finding } from './finding.ts';
-import { callsIn, firstsOf, type Habit, habitsOf } from './habits.ts';
+import { callsIn, firstsOf, type Habit, habitsOf, siftCaveat } from './habits.ts';
 import type { Superusers } from './superusers.ts';
 import { listed } from './words.ts';
 
@@ -34,7 +34,7 @@ export function unusualProxies(db: Database, superusers: Superusers): Finding[] 
         const rest = all - callsIn(some);
         const contrast =
           rest === 0 ? 'at no other time' : `in ${counted(rest, 'other call')}, none known to be from there`;
-        return findingOf(some, 'medium', `The logs show ${proxy} acting for others ${contrast}.`);
+        return findingOf(some, 'medium', `The logs show ${proxy} acting for others ${contrast}.${siftCaveat(db)}`);
       });
     return [...forSuperusers, ...(rare.length > RARE.calls ? [] : rare)];
   });

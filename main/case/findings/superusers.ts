@@ -3,7 +3,7 @@ import type { Database } from 'better-sqlite3';
 import { counted } from '../../correlate/counted.ts';
 import { isLookUp } from '../../correlate/operations/commands.ts';
 import type { Finding } from './finding.ts';
-import { callsIn, firstsOf, type Habit, habitsOf } from './habits.ts';
+import { callsIn, firstsOf, type Habit, habitsOf, siftCaveat } from './habits.ts';
 import { listed } from './words.ts';
 
 export const NEW_ADDRESS = { rule: 'superuser-new-address', title: 'A superuser at a new address' };
@@ -36,7 +36,7 @@ export function superusersOf(db: Database): Superusers {
 export function newAddresses(db: Database, superusers: Superusers): Finding[] {
   const actors = 'client_ip IS NOT NULL AND user IN (SELECT value FROM json_each(?))';
   const habits = habitsOf(db, actors, JSON.stringify([...superusers.keys()])).filter(({ firstMs }) => firstMs !== null);
-  const nameNodes = `SELECT host FROM source WHERE format IN ('hdfs-audit', 'namenode', 'edits', 'fsimage') AND host IS NOT NULL`;
+  const nameNodes = `SELECT host FROM source WHERE format IN ('hdfs-audit', 'hdfs-audit-sifted', 'namenode', 'edits', 'fsimage') AND host IS NOT NULL`;
   const homes = new Set(db.prepare<[], string | null>(nameNodes).pluck().all());
   const histories = Map.groupBy(habits, ({ user, isWall }) => `${isWall} ${user}`);
   return [...histories.values()].flatMap((history) => {
@@ -50,7 +50,7 @@ export function newAddresses(db: Database, superusers: Superusers): Finding[] {
       const acts = here.filter(({ op }) => !isLookUp(op));
       const summary =
         `${first.user} made ${counted(callsIn(here), 'call')} from ${placeOf(first)} (${listed(here.map(({ op }) => op))}). ` +
-        `Until then the logs place it only at ${listed(earlier.map(placeOf))}. ` +
+        `Until then the logs place it only at ${listed(earlier.map(placeOf))}.${siftCaveat(db)} ` +
         `It is taken for a superuser since it ${superusers.get(first.user)}.`;
       return [
         {

@@ -9,9 +9,11 @@ import { joinLineage } from './lineage/join.ts';
 import { joinMetrics } from './metrics/join.ts';
 import { joinOpens } from './opens/join.ts';
 import { joinProcesses } from './processes/join.ts';
+import { joinSifts } from './sift/join.ts';
 
 /** Each step reads what those before it wrote. */
 export const JOINS: ((draft: Draft) => void)[] = [
+  joinSifts,
   joinGateways,
   joinJobs,
   joinProcesses,

@@ -6,9 +6,11 @@ import { JOB_SCHEMA } from './jobs/schema.ts';
 import { LINEAGE_SCHEMA } from './lineage/schema.ts';
 import { METRIC_SCHEMA } from './metrics/schema.ts';
 import { PROCESS_SCHEMA } from './processes/schema.ts';
+import { SIFT_SCHEMA } from './sift/schema.ts';
 
 /** The tables, indexes and views of the steps that follow the replay. */
 export const JOINED_SCHEMA =
+  SIFT_SCHEMA +
   JOB_SCHEMA +
   PROCESS_SCHEMA +
   ATTRIBUTION_SCHEMA +

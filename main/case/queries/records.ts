@@ -9,6 +9,7 @@ import { METRIC_READERS } from '../../readers/metrics/readers.ts';
 import type { Span } from '../../readers/reader.ts';
 import { readerOf, READERS } from '../../readers/registry.ts';
 import { YARN_READERS } from '../../readers/yarn/readers.ts';
+import { originColumns } from '../joins/sift/schema.ts';
 import { hexDump } from './hex-dump.ts';
 import { statement } from './statement.ts';
 
@@ -23,7 +24,13 @@ const FREE_FORMATS = new Set(
 );
 const REF = /^([\da-f]{1,64}):(\d{1,15})$/i;
 
-export interface RawRecord extends Span {
+/** For a line of a sifted log: the log that it came from, and its number there. */
+interface Origin {
+  origin: string | null;
+  origin_line: number | null;
+}
+
+export interface RawRecord extends Span, Origin {
   /** Null for a record that is cited for a file, a replica or a job, and for no event. */
   event_id: number | null;
   ref: string;
@@ -167,9 +174,10 @@ function sourceWithHash(db: Database, prefix: string): number {
 
 export function openRecord(db: Database, citation: Citation, context: number, reveal = false): RawRecord {
   const { event_id, source_id, line, offset, length, rule } = citation;
-  const source = statement<Source>(db, 'SELECT * FROM source WHERE source_id = ?').get(source_id);
+  const sql = `SELECT *, ${originColumns('@source_id', '@line')} FROM source WHERE source_id = @source_id`;
+  const source = statement<Source & Origin>(db, sql).get({ source_id, line });
   if (!source) throw new Error(`The case cites source ${source_id} but does not hold it. Ingest the evidence again.`);
-  const { name, host, format, sha256 } = source;
+  const { name, host, format, sha256, origin, origin_line } = source;
   const bytes = contentBytes(db, source.content_id);
   const described = readerOf(format)?.describe?.(bytes, citation);
   const mask = reveal ? (plain: string) => plain : FREE_FORMATS.has(format) ? maskJobSecrets : maskSecrets;
@@ -180,7 +188,8 @@ export function openRecord(db: Database, citation: Citation, context: number, re
   const around =
     described === undefined && context > 0 ? linesAround(bytes, citation, context, mask) : { before: [], after: [] };
   const ref = `${sha256}:${offset}`;
-  return { event_id, ref, source_id, source: name, host, format, sha256, line, offset, length, rule, text, ...around };
+  const place = { line, offset, length, origin, origin_line };
+  return { event_id, ref, source_id, source: name, host, format, sha256, ...place, rule, text, ...around };
 }
 
 /** A binary record keeps its decoded form, and gains its bytes. */

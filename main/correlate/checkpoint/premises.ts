@@ -14,6 +14,7 @@ const NOT_CARRIED: Record<keyof Survey, string | null> = {
   requests: 'request logs',
   daemons: "a NameNode's or DataNode's own log",
   gateways: "a gateway's log",
+  sifted: 'a sifted log',
   audits: null,
   hosts: null,
   collected: null,

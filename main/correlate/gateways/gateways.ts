@@ -58,7 +58,7 @@ export class Gateways {
 
   /** Sets the call's origin if a gateway made it. False if it is no act of its own. */
   explain(call: Call): boolean {
-    const verdict = this.#verdicts.get(call.source.id, call.record.offset);
+    const verdict = this.#verdicts.of(call);
     if (verdict === 'folded') return false;
     call.origin = verdict?.origin ?? this.stations.originOf(call);
     if (verdict?.isLookUp && call.meaning.op === 'read') call.meaning = { op: 'stat', edit: null };

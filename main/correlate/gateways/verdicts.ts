@@ -2,7 +2,7 @@
 import { isIP } from 'node:net';
 import { entryOf } from '../collections.ts';
 import type { Actor, Grade, Mode, Op, Outcome, Place, Rule, TimeBasis } from '../facts.ts';
-import type { Origin } from '../operations/call.ts';
+import type { Call, Origin } from '../operations/call.ts';
 import type { Request } from './logs.ts';
 import type { Pair } from './pairs.ts';
 
@@ -38,6 +38,12 @@ export class Verdicts {
 
   set({ sourceId, offset }: Place, verdict: Verdict): void {
     entryOf(this.#bySource, sourceId, () => new Map()).set(offset, verdict);
+  }
+
+  of({ source, record }: Call): Verdict | undefined {
+    if (this.#bySource.size === 0) return undefined;
+    const { sourceId, offset } = source.placeOf(record);
+    return this.get(sourceId, offset);
   }
 
   get(sourceId: number, offset: number): Verdict | undefined {

@@ -6,6 +6,8 @@ import { entryOf } from '../collections.ts';
 import { counted } from '../counted.ts';
 import { placeOf, type Place } from '../facts.ts';
 import type { Call } from '../operations/call.ts';
+import { isAccess, meaningOf } from '../operations/commands.ts';
+import { SiftedLog } from '../sift/sifted-log.ts';
 import type { Source } from '../source.ts';
 import type { Concern } from './concerns.ts';
 import { nameOfSource } from './words.ts';
@@ -45,7 +47,7 @@ export class AuditCopies {
         const overlap = this.#overlapOf(source, other);
         const shared = Math.min(count, copies.get(other)?.count ?? 0);
         overlap.shared += shared;
-        if (shared === count) continue;
+        if (shared === count || (other instanceof SiftedLog && isAccess(meaningOf(call.record.cmd).op))) continue;
         overlap.extra += count - shared;
         overlap.first ??= call;
         if (overlap.records.length < MAX_PLACES) overlap.records.push(placeOf(source, call.record));

@@ -47,7 +47,7 @@ export function* forgeableLines(source: Source, losses: Iterable<Loss>): Generat
         length: sourceLength(bytes, next),
       };
       yield concern(
-        `line ${line + 1} follows a line that breaks off inside a name. ${CAUSE}, so it may not be the NameNode's own ` +
+        `line ${source.lineOf(span)} follows a line that breaks off inside a name. ${CAUSE}, so it may not be the NameNode's own ` +
           'word. A line that was cut short in copying looks the same.',
         { ...loss, ...span },
       );
@@ -56,7 +56,7 @@ export function* forgeableLines(source: Source, losses: Iterable<Loss>): Generat
       const above = textAt(bytes, from, offset - from).split(/\r?\n/, NEAR_BYTES);
       if (!above.slice(-3, -1).every((each) => WHOLE_MESSAGE.test(each)) || above.length < 3) continue;
       yield concern(
-        `line ${line} is the end of an audit line whose start is not just above it. A name with line breaks in it ` +
+        `line ${source.lineOf(loss)} is the end of an audit line whose start is not just above it. A name with line breaks in it ` +
           "leaves this, so the lines above may not all be the NameNode's own word. A damaged copy looks the same.",
       );
     }
@@ -74,7 +74,7 @@ export function imitationIn({ record, source, timeMs, timeBasis }: Call): Concer
   return {
     rule: 'forgeable-line',
     summary:
-      `In ${nameOfSource(source)}, the call at line ${record.line} has a name with a line break, after which it reads ` +
+      `In ${nameOfSource(source)}, the call at line ${source.lineOf(record)} has a name with a line break, after which it reads ` +
       'like another audit line. Spoor took it for one call. A tool that reads line by line would show two.',
     time: timeMs === null ? null : { ms: timeMs, basis: timeBasis },
     records: [placeOf(source, record)],

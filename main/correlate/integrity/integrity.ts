@@ -24,6 +24,7 @@ export function* laterConcerns(replayed: Replayed, written: Written): Generator<
     if (source.reader === binaryEdits) yield* failedEdits(source, written.lossesOf(source));
     else if (source.format === auditLog.format) yield* forgeableLines(source, written.lossesOf(source));
   }
+  for (const log of survey.sifted) yield* forgeableLines(log, log.losses);
   yield* failedImages(sources, survey.digests);
 
   for (const service of services) {

@@ -2,6 +2,7 @@ import type { Tape } from '../checkpoint/tape.ts';
 import type { Namespace } from '../namespace/namespace.ts';
 import type { Call } from '../operations/call.ts';
 import type { Watch } from '../operations/watch.ts';
+import { LeftOut } from '../sift/left-out.ts';
 import type { ImageSurvey } from '../survey/images.ts';
 import type { Timeline } from '../timelines.ts';
 import { AuditCopies } from './audit-copies.ts';
@@ -18,14 +19,16 @@ export class ReplayChecks {
   readonly auditCopies: AuditCopies;
   /** Null unless there are both edits and audit logs. */
   readonly unpaired: Unpaired | null;
-  readonly #silences = new Silences();
+  readonly #silences: Silences;
   readonly #watch: Watch;
   readonly #concerns: Concerns;
   #hasMismatch = false;
 
   constructor({ audits, edits }: Timeline, watch: Watch, concerns: Concerns) {
     const segmentStarts = edits.flatMap(({ shape }) => shape.starts);
-    this.unpaired = edits.length > 0 && audits.length > 0 ? new Unpaired(watch, segmentStarts) : null;
+    const leftOut = new LeftOut(audits);
+    this.#silences = new Silences(leftOut);
+    this.unpaired = edits.length > 0 && audits.length > 0 ? new Unpaired(watch, leftOut, segmentStarts) : null;
     this.auditCopies = new AuditCopies(audits.map(({ source }) => source));
     this.#watch = watch;
     this.#concerns = concerns;

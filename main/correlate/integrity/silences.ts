@@ -7,6 +7,7 @@ import { sortedIndexBy } from '../collections.ts';
 import { placeOf, type Place, type TimeBasis } from '../facts.ts';
 import type { Call } from '../operations/call.ts';
 import { ENOUGH_LINES, type Span } from '../operations/watch.ts';
+import type { LeftOut } from '../sift/left-out.ts';
 import type { Source } from '../source.ts';
 import type { Concern } from './concerns.ts';
 import { duration, nameOfSource } from './words.ts';
@@ -21,6 +22,8 @@ interface Pause extends Span {
   time: { ms: number; basis: TimeBasis } | null;
   /** The stamp halfway through it. */
   wallMs: number;
+  /** Whether lines that a sift left out lie between it and the line cited before it. */
+  isLater: boolean;
   sources: [Source, Source];
   records: [Place, Place];
 }
@@ -30,6 +33,7 @@ const PAUSE = record<Pause>({
   toMs: cell(),
   time: nullable(record({ ms: cell(), basis: cell() })),
   wallMs: cell(),
+  isLater: cell(),
   sources: pair(SOURCE, SOURCE),
   records: pair(PLACE, PLACE),
 });
@@ -40,11 +44,19 @@ export class Silences {
   readonly #pauses: Pause[] = [];
   #firstMs = NaN;
   #last: Call | null = null;
+  readonly #leftOut: LeftOut;
+
+  constructor(leftOut: LeftOut) {
+    this.#leftOut = leftOut;
+  }
 
   see(call: Call): void {
     const last = this.#last;
     if (!last) this.#firstMs = call.orderMs;
-    else if (call.orderMs - last.orderMs >= SHORTEST_PAUSE_MS) this.#pauses.push(pauseBetween(last, call));
+    else if (call.orderMs - last.orderMs >= SHORTEST_PAUSE_MS) {
+      for (const span of this.#leftOut.silentIn({ fromMs: last.orderMs, toMs: call.orderMs }))
+        if (lengthOf(span) >= SHORTEST_PAUSE_MS) this.#pauses.push(pauseBetween(last, call, span));
+    }
     this.#last = call;
   }
 
@@ -66,7 +78,7 @@ export class Silences {
       const summary = isHole
         ? `No audit log covers the ${length} between ${nameOfSource(before)} and ${nameOfSource(after)}. ` +
           'A rotated log may not have been collected, or the NameNode may have been stopped.'
-        : `The audit logs have no line for ${length} after this one in ${nameOfSource(before)}, though they are busy ` +
+        : `The audit logs have no line for ${length} ${pause.isLater ? 'from some time after' : 'after'} this one in ${nameOfSource(before)}, though they are busy ` +
           'for as long before and after. The NameNode may have been stopped, idle or on standby, or its clock set forward.';
       yield { rule: 'silent-spell', summary, time, records };
     }
@@ -97,12 +109,14 @@ export class Silences {
   }
 }
 
-function pauseBetween(before: Call, after: Call): Pause {
+function pauseBetween(before: Call, after: Call, { fromMs, toMs }: Span): Pause {
+  const [lateMs, earlyMs] = [fromMs - before.orderMs, after.orderMs - toMs];
   return {
-    fromMs: before.orderMs,
-    toMs: after.orderMs,
-    time: before.timeMs === null ? null : { ms: before.timeMs, basis: before.timeBasis },
-    wallMs: ((before.record.wallMs ?? 0) + (after.record.wallMs ?? 0)) / 2,
+    fromMs,
+    toMs,
+    time: before.timeMs === null ? null : { ms: before.timeMs + lateMs, basis: before.timeBasis },
+    wallMs: ((before.record.wallMs ?? 0) + lateMs + (after.record.wallMs ?? 0) - earlyMs) / 2,
+    isLater: lateMs > 0,
     sources: [before.source, after.source],
     records: [placeOf(before.source, before.record), placeOf(after.source, after.record)],
   };

@@ -22,6 +22,16 @@ export class Spans {
     return (this.#spans[this.#firstReaching(fromMs)]?.fromMs ?? Infinity) <= toMs;
   }
 
+  /** The parts of a span that are not in the set. */
+  gapsIn({ fromMs, toMs }: Span): Span[] {
+    const gaps: Span[] = [];
+    for (let at = this.#firstReaching(fromMs), span; (span = this.#spans[at]) && span.fromMs < toMs; at++) {
+      if (fromMs < span.fromMs) gaps.push({ fromMs, toMs: span.fromMs });
+      fromMs = span.toMs;
+    }
+    return fromMs < toMs ? [...gaps, { fromMs, toMs }] : gaps;
+  }
+
   #firstReaching(timeMs: number): number {
     return sortedIndexBy(this.#spans, timeMs, ({ toMs }) => toMs);
   }

@@ -7,6 +7,7 @@ import { RACE_MS } from '../operations/contest.ts';
 import { PROMPT_MS, type Step } from '../operations/pairing.ts';
 import type { Span, Watch } from '../operations/watch.ts';
 import { parentOf } from '../paths.ts';
+import type { LeftOut } from '../sift/left-out.ts';
 import type { Concern } from './concerns.ts';
 import { Spans } from './spans.ts';
 import { transactions } from './words.ts';
@@ -58,6 +59,7 @@ const GAP_CAUSES =
 
 export class Unpaired {
   readonly #watch: Watch;
+  readonly #leftOut: LeftOut;
   readonly #segmentStarts: number[];
   readonly #unlogged: Unlogged[] = [];
   /** How many of them no later pair has bounded yet. */
@@ -75,8 +77,9 @@ export class Unpaired {
   #highMs = -Infinity;
   #logsQuotas = false;
 
-  constructor(watch: Watch, segmentStarts: number[]) {
+  constructor(watch: Watch, leftOut: LeftOut, segmentStarts: number[]) {
     this.#watch = watch;
+    this.#leftOut = leftOut;
     this.#segmentStarts = segmentStarts.toSorted((a, b) => b - a);
   }
 
@@ -104,7 +107,12 @@ export class Unpaired {
       parents.push(this.#unloggedOf(step));
       this.#folders = parents;
     } else if (step.absorbed) this.#overtake(accessTimeOf(change) ?? Infinity);
-    else if (!isOwnWork(change)) this.#keep(this.#unloggedOf(step));
+    else if (!isOwnWork(change) && !this.#isOfSiftedRead(change)) this.#keep(this.#unloggedOf(step));
+  }
+
+  #isOfSiftedRead(change: Step['change']): boolean {
+    const accessMs = accessTimeOf(change);
+    return accessMs !== null && this.#leftOut.mayHaveRead(change.path, accessMs);
   }
 
   get #hasAnyPair(): boolean {

@@ -9,6 +9,7 @@ import type { Clock } from '../clock/clock.ts';
 import { ORDER_SLACK_MS, Stamps } from '../clock/stamps.ts';
 import type { UserNames } from '../identity/names.ts';
 import type { AuditCopies } from '../integrity/audit-copies.ts';
+import { sparseness } from '../sift/left-out.ts';
 import { silentTally, type Source } from '../source.ts';
 import { OutOfOrder, type AuditSurvey } from '../survey/audit.ts';
 import type { Call } from './call.ts';
@@ -62,7 +63,11 @@ export function mergeCalls(
     logs.map(({ source }) => source),
     auditCopies,
   );
-  const open = new TinyQueue<OpenRun>([], (a, b) => a.head.orderMs - b.head.orderMs || a.rank - b.rank);
+  const open = new TinyQueue<OpenRun>(
+    [],
+    (a, b) =>
+      a.head.orderMs - b.head.orderMs || sparseness(a.head.source) - sparseness(b.head.source) || a.rank - b.rank,
+  );
   const pass = (call: Call) => {
     if (!copies.isRepeat(call)) take(call);
   };

@@ -73,3 +73,10 @@ export function changesNames(op: Op): boolean {
 export function isLookUp(op: Op): boolean {
   return op === 'stat' || op === 'list';
 }
+
+export function isAccess(op: Op): boolean {
+  return op === 'read' || isLookUp(op);
+}
+
+/** The commands that are known to change nothing. */
+export const ACCESS_COMMANDS = [...MEANINGS].flatMap(([cmd, { op }]) => (isAccess(op) ? cmd : []));

@@ -1,5 +1,6 @@
 import type { Edit } from '../../readers/edits/edit.ts';
 import type { Event, Facts, Grade, Op, Outcome, Place } from '../facts.ts';
+import { SiftedLog } from '../sift/sifted-log.ts';
 import { stampedOrigin, type Actors } from './actors.ts';
 import type { Call, Origin } from './call.ts';
 import type { Request } from '../webhdfs/requests.ts';
@@ -54,6 +55,7 @@ export class Events {
       context: record.context,
       detail: effect.detail,
     };
+    if (source instanceof SiftedLog) Object.assign(event, source.placeOf(record));
     if (origin) this.#citeOrigin(event, origin);
     return event;
   }

@@ -4,8 +4,11 @@ import type { ImageDigest } from '../../readers/image/digest.ts';
 import type { Reader } from '../../readers/reader.ts';
 import { READERS } from '../../readers/registry.ts';
 import { Witnesses } from '../clock/witnesses.ts';
+import type { Facts } from '../facts.ts';
 import { gatewaySurveyor, type GatewayLog } from '../gateways/logs.ts';
 import type { Concerns } from '../integrity/concerns.ts';
+import type { SiftedLog } from '../sift/sifted-log.ts';
+import { siftedLogsIn, surveySifted } from '../sift/survey.ts';
 import { readBy, type Source } from '../source.ts';
 import { surveyAudit, type AuditSurvey } from './audit.ts';
 import { surveyDaemon, type DaemonSurvey } from './daemons.ts';
@@ -26,12 +29,15 @@ export interface Survey {
   requests: RequestsSurvey[];
   daemons: DaemonSurvey[];
   audits: AuditSurvey[];
+  /** Each is among the audits too. */
+  sifted: SiftedLog[];
   gateways: GatewayLog[];
 }
 
 export function surveyAll(
   sources: Source[],
   hopeful: boolean,
+  facts: Facts,
   concerns: Concerns,
   onSurveyed: (source: Source) => void,
   surveyedBefore: (source: Source) => AuditSurvey | undefined,
@@ -69,8 +75,11 @@ export function surveyAll(
       onSurveyed(source);
       return audit;
     });
+  const parts = each(READERS.sifted, (source) => source);
+  const sifted = siftedLogsIn(parts, facts, concerns);
+  for (const log of sifted) audits.push(surveySifted(log, witnesses));
   const gateways = each(READERS.gateways, gatewaySurveyor());
-  return { hosts, collected, settings, images, digests, edits, requests, daemons, audits, gateways };
+  return { hosts, collected, settings, images, digests, edits, requests, daemons, audits, sifted, gateways };
 }
 
 function readWhole<Item>(source: Source, reader: Reader<Item>): Item[] {

@@ -31,9 +31,9 @@ export function quote(report: Report, citation: Citation): Markup {
   return figure(report, openRecord(report.db, citation, 0, report.reveal));
 }
 
-function figure(report: Report, { source, line, ref, rule, text }: RawRecord): Markup {
+function figure(report: Report, { source, line, origin, origin_line, ref, rule, text }: RawRecord): Markup {
   const whole = masked(report, text).trimEnd();
   const more = whole.length - QUOTED_CHARACTERS;
-  return markup`<figure class="record"><figcaption>${source}${line !== null && `, line ${line}`} · ${refOf(report, ref)}${rule !== null && `· rule ${rule}`}${more > 0 && ` · its last ${more.toLocaleString('en-US')} characters are left out`}</figcaption>
+  return markup`<figure class="record"><figcaption>${source}${line !== null && `, line ${line}`}${origin !== null && `, sifted from line ${origin_line} of ${origin}`} · ${refOf(report, ref)}${rule !== null && `· rule ${rule}`}${more > 0 && ` · its last ${more.toLocaleString('en-US')} characters are left out`}</figcaption>
 <pre>${lines(whole.slice(0, QUOTED_CHARACTERS).toWellFormed())}</pre></figure>`;
 }

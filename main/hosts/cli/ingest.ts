@@ -118,5 +118,7 @@ function* totals(
   }
   const how = wayInWords(way);
   if (how !== null) yield how;
+  if (sources.some(({ format }) => format === 'hdfs-audit-sifted'))
+    yield 'For what the sift left out, and the second pass that follows renamed files: spoor sifts CASE';
   yield `${casePath} now holds ${counted(events, 'event')} and ${counted(files, 'HDFS file')}, folders included. Next: spoor history CASE PATH`;
 }

@@ -8,6 +8,7 @@ import type { ExportOptions } from './export.ts';
 import type { DetailsOptions } from './custody.ts';
 import type { IngestOptions } from './ingest.ts';
 import type { LayersOptions } from './layers.ts';
+import type { SiftOptions } from './sift.ts';
 import type { VerifyOptions } from './verify.ts';
 
 const FORMATS: Format[] = ['table', 'json', 'csv'];
@@ -47,6 +48,23 @@ export function createProgram(): Command {
     .action(async (casePath: string, paths: string[], options: IngestOptions) =>
       (await import('./ingest.ts')).ingest(casePath, paths, options),
     );
+
+  command(
+    'sift',
+    'cut an audit log down to every change and the accesses that you ask for, here or on a cluster',
+    '--path /data/hr --user mara < hdfs-audit.log > sifted.log',
+    '--path /data/hr --from 2026-12-01 --to 2027-01-01 --script sift.py',
+  )
+    .option('--path <prefix>', 'keep accesses to this HDFS file or folder; may be repeated', repeated)
+    .option('--user <name>', 'keep accesses by or through this user too; may be repeated', repeated)
+    .option('--also <prefix>', 'another name that those files had, as "spoor sifts" prints it', repeated)
+    .option('--from <time>', 'only accesses from this time, as the log writes it')
+    .option('--to <time>', 'only accesses before this time')
+    .option('--name <text>', `the log's name, which citations give as a line's origin`)
+    .addOption(
+      new Option('--script <file>', 'write the filter as one script for Hadoop Streaming or Spark').conflicts('name'),
+    )
+    .action(async (options: SiftOptions) => (await import('./sift.ts')).sift(options));
 
   const readings = readingCommands('UTC');
   for (const reading of readings) {
@@ -192,6 +210,10 @@ function formatOption(): Option {
     if (!format) throw new InvalidArgumentError(`Give one of ${FORMATS.join(', ')}.`);
     return format;
   });
+}
+
+function repeated(text: string, earlier: string[] = []): string[] {
+  return [...earlier, text];
 }
 
 function sha256(text: string): string {

@@ -21,7 +21,7 @@ interface RecordCardProps {
 }
 
 export function RecordCard({ eventId, position = 0, record }: RecordCardProps) {
-  const { source, host, format, sha256, line, offset, length, rule, ref } = record;
+  const { source, host, format, sha256, line, offset, length, rule, ref, origin, origin_line } = record;
   const reveal = useMutation({
     mutationFn: async () => ({ ref, text: await call('custody.reveal', { ref, length }) }),
     gcTime: 0,
@@ -87,6 +87,7 @@ export function RecordCard({ eventId, position = 0, record }: RecordCardProps) {
             </span>
           )),
           Host: host,
+          'Sifted from': origin && <Verbatim text={`line ${origin_line} of ${origin}`} />,
           Bytes: `${length} from offset ${offset}`,
           'SHA-256': <code className="hash">{sha256}</code>,
         }}

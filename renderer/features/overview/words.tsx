@@ -4,6 +4,7 @@ import { Failure } from '../../ui/message.tsx';
 
 const FORMATS = new Map([
   ['hdfs-audit', 'audit log'],
+  ['hdfs-audit-sifted', 'sifted audit log'],
   ['edits', 'edit log'],
   ['edits-xml', 'edit log as XML'],
   ['namenode', 'NameNode log'],

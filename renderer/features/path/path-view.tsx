@@ -98,6 +98,11 @@ function Found({ route, report }: { route: PathRoute; report: PathReport }) {
           ) : (
             <p className="muted">These events named the path at times when no file is known to have held it.</p>
           )}
+          {report.siftNotice !== null && (
+            <section className="caution-note" aria-label="Left out">
+              <Verbatim text={report.siftNotice} />
+            </section>
+          )}
         </div>
         <TimelinePane key={`timeline ${subject}`} story={story} chosen={chosen?.eventId} onChoose={choose} />
         {file ? <Tabs key={subject} subject="file" tabs={tabsOf(file, storyPane)} /> : storyPane}

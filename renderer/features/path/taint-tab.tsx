@@ -65,6 +65,11 @@ function Trace({ fileId, direction, possible }: TraceProps) {
           {counts.files > 0 && `, of which ${counts.remaining.toLocaleString('en-US')} remained at its end`}.{' '}
           {isForward && `It shows ${count(counts.reads, 'read')} of the data.`}
         </p>
+        {data.notices.map((notice) => (
+          <p key={notice} className="caution-note">
+            <Verbatim text={notice} />
+          </p>
+        ))}
         {(possible || counts.doubted > 0) && (
           <label>
             <input

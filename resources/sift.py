@@ -1,0 +1,186 @@
+#!/bin/sh
+''':'
+# Spoor's sift: HDFS audit lines in, a smaller log for "spoor ingest" out.
+#
+#   sh sift.py [NAME] < hdfs-audit.log > sifted.log
+#
+# "spoor sift --script" writes this file with a plan in it. It runs as a Hadoop Streaming mapper or a Spark pipe, on
+# Python 2.7 or 3 with no package. It is the twin of main/export/sift/sifter.ts, and must write the same bytes.
+for python in python3 python python2 /usr/libexec/platform-python; do
+  if command -v "$python" >/dev/null; then exec "$python" "$0" "$@"; fi
+done
+echo 'sift: This host has no Python. Install 2.7 or any 3, or add it to PATH.' >&2
+exit 1
+'''
+import calendar
+import hashlib
+import io
+import json
+import os
+import re
+import sys
+
+PLAN = None
+
+# A line's fate. A copy's look-ups are kept only where one of them was asked for.
+LEFT_OUT, NEEDED, ASKED = range(3)
+SECOND_BYTES = 19
+NEVER = float('-inf')
+
+
+def compiled(pattern):
+    return re.compile(b'(?!)' if pattern is None else pattern.encode('ascii'))
+
+
+def text_of(name):
+    return name.decode('utf-8', 'replace') if isinstance(name, bytes) else text_of(os.fsencode(name))
+
+
+def origin_of(arguments, environment):
+    """Hadoop Streaming names a mapper's split in its environment. Spark's pipe names the file alone."""
+    if arguments:
+        return {'input': text_of(arguments[0]), 'split': [0, None]}
+    name, start, length = [
+        environment.get('mapreduce_map_input_' + word, environment.get('map_input_' + word))
+        for word in ('file', 'start', 'length')]
+    if name is None:
+        return {'input': None, 'split': None}
+    is_split = all(re.match(r'[0-9]{1,15}$', text or '') for text in (start, length))
+    return {'input': text_of(name), 'split': [int(start), int(length)] if is_split else None}
+
+
+def lines_of(stream, limit):
+    rest = b''
+    for chunk in iter(lambda: stream.read(1 << 20), b''):
+        lines = (rest + chunk).split(b'\n')
+        rest = lines.pop()[:limit]
+        for line in lines:
+            yield line[:limit].rstrip(b'\r')
+    if rest:
+        yield rest.rstrip(b'\r')
+
+
+class Sifter(object):
+    def __init__(self, plan, origin, out):
+        self.plan, self.origin, self.out = plan, origin, out
+        self.after = None
+        self.lines_read = 0
+        self.ms = self.latest_ms = 0
+        self.redirected = {}  # When each path was last opened over WebHDFS.
+        # The batch. Until it is written, a spell holds indexes into lines, as by_caller does.
+        self.lines, self.fates, self.times, self.spells, self.by_caller = [], [], [], [], {}
+
+    def run(self, stream):
+        """One loop over local names, since a call for each line is dear in Python."""
+        plan, lines, fates, times, by_caller = self.plan, self.lines, self.fates, self.times, self.by_caller
+        spells, redirected = self.spells, self.redirected
+        parse, has_path, has_user = compiled(plan['line']).match, compiled(plan['path']).match, compiled(plan['user']).search
+        accesses, first_steps = [set(cmd.encode('ascii') for cmd in plan[key]) for key in ('accesses', 'firstSteps')]
+        most_bytes, most_lines, most_spells = plan['batchBytes'], plan['batchLines'], plan['batchSpells']
+        is_first, follows_odd, is_in_span, second = True, False, False, None
+        size = count = odd = ms = 0
+
+        for line in lines_of(stream, plan['lineBytes']):
+            if is_first:
+                is_first = False
+                line = re.sub(b'^\xef\xbb\xbf', b'', line)
+                if self.names_split(line):
+                    continue
+            if size >= most_bytes or count >= most_lines or len(spells) >= most_spells:
+                self.flush(odd, False)
+                size = count = odd = 0
+                second = None
+
+            fields = parse(line)
+            fate = NEEDED
+            if fields:
+                stamp, caller, ugi, cmd, src, proto = fields.groups()
+                if stamp[:SECOND_BYTES] != second:
+                    second = stamp[:SECOND_BYTES]
+                    is_in_span = self.see_second(stamp)
+                    ms, spell = self.ms, spells[-1]
+                spell[1] = count + 1
+                if stamp > spell[3]:
+                    spell[3] = stamp
+                if cmd in accesses:
+                    by_caller.setdefault(caller, []).append(count)
+                    is_first_step = proto == b'webhdfs' and cmd in first_steps
+                    if is_first_step and cmd == b'open':
+                        redirected[src] = ms
+                    if is_in_span and (has_path(src) or has_user(ugi)):
+                        fate = ASKED
+                    elif not (is_first_step or follows_odd or
+                              redirected and cmd == b'open' and ms - redirected.get(src, NEVER) <= plan['followMs']):
+                        fate = LEFT_OUT
+                elif cmd == b'create':
+                    self.see_create(caller, src)
+            else:
+                # A name with a line break leaves a line in pieces, and the reader needs the lines on both sides of one.
+                odd += 1
+                if fates and fates[-1] == LEFT_OUT:
+                    fates[-1] = NEEDED
+            follows_odd = not fields
+            lines.append(line)
+            fates.append(fate)
+            times.append(ms)
+            size += len(line) + 1
+            count += 1
+        self.flush(odd, True)
+
+    def names_split(self, first):
+        for pattern, message in self.plan['refusals']:
+            if compiled(pattern).search(first):
+                sys.exit('sift: ' + message)
+        named = compiled(self.plan['splitLine']).match(first)
+        if named:
+            self.origin = {'input': text_of(named.group(1)), 'split': [int(named.group(2)), int(named.group(3))]}
+        return named
+
+    def see_second(self, stamp):
+        """Starts a spell after a pause or a step back, and says whether the second is in the span."""
+        ms = self.ms = 1000 * calendar.timegm([int(digits) for digits in re.split(b'[^0-9]', stamp[:SECOND_BYTES])])
+        if self.spells and -1000 <= ms - self.latest_ms < self.plan['pauseMs']:
+            self.latest_ms = max(ms, self.latest_ms)
+        else:
+            self.latest_ms = ms
+            self.spells.append([len(self.lines), 0, stamp, stamp])
+        start, end = self.plan['asked']['fromMs'], self.plan['asked']['toMs']
+        return (start is None or start <= ms) and (end is None or ms < end)
+
+    def see_create(self, caller, src):
+        """Only the caller's look-ups and opens just before it tell a copy from an upload, and show its source."""
+        plan, before = self.plan, self.by_caller.pop(caller, [])
+        if src.endswith(plan['copying'].encode('ascii')):
+            recent = [index for index in before[-plan['copyLines']:] if self.ms - self.times[index] <= plan['followMs']]
+            if any(self.fates[index] == ASKED for index in recent):
+                for index in recent:
+                    self.fates[index] = ASKED
+
+    def flush(self, odd, is_last):
+        first = self.lines_read + 1
+        kept, kept_before = [], [0]
+        for index, fate in enumerate(self.fates):
+            if fate != LEFT_OUT:
+                kept.append(('%d\t' % (first + index)).encode('ascii') + self.lines[index])
+            kept_before.append(len(kept))
+        spells = [[kept_before[start], kept_before[end], text_of(stamp), text_of(latest)]
+                  for start, end, stamp, latest in self.spells]
+        header = dict(self.origin, after=self.after, asked=self.plan['asked'], line=first, lines=len(self.lines),
+                      kept=len(kept), odd=odd, spells=spells, isLast=is_last)
+        values = [json.dumps(header, sort_keys=True, separators=(',', ':')).encode('ascii')] + kept
+        self.after = hashlib.sha256(b'\n'.join(values)).hexdigest()[:16]
+        for index, value in enumerate(values):
+            self.out.write(('%s %s %06d\t' % (self.plan['mark'], self.after, index)).encode('ascii') + value + b'\n')
+
+        self.lines_read += len(self.lines)
+        for path, ms in list(self.redirected.items()):
+            if self.ms - ms > self.plan['followMs']:
+                del self.redirected[path]
+        del self.lines[:], self.fates[:], self.times[:], self.spells[:]
+        self.by_caller.clear()
+
+
+if PLAN is None:
+    sys.exit('sift: This copy has no plan. Write one that has with "spoor sift --script FILE".')
+with io.open(1, 'wb') as stdout:
+    Sifter(PLAN, origin_of(sys.argv[1:], os.environ), stdout).run(io.open(0, 'rb'))
