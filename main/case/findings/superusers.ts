@@ -21,8 +21,10 @@ export type Superusers = Map<string, string>;
 
 export function superusersOf(db: Database): Superusers {
   const found: Superusers = new Map([['hdfs', `has the superuser's usual name`]]);
-  const owners = `SELECT DISTINCT owner FROM hold JOIN file_attributes USING (file_id) WHERE path = '/' AND owner IS NOT NULL`;
-  for (const owner of db.prepare<[], string>(owners).pluck().all()) found.set(owner, 'has owned the root folder');
+  const owners = db.prepare<[number], string>('SELECT owner FROM file_attributes WHERE file_id = ? AND owner IS NOT NULL');
+  // In a join, SQLite would first copy the attributes of every file.
+  for (const root of db.prepare<[], number>(`SELECT file_id FROM hold WHERE path = '/'`).pluck().all())
+    for (const owner of owners.pluck().all(root)) found.set(owner, 'has owned the root folder');
   const kinds = `SELECT kind_id FROM kind WHERE allowed = 1 AND cmd IN (${ADMIN_COMMANDS})`;
   if (!db.prepare(kinds).get()) return found;
   const admins = `

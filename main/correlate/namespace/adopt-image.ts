@@ -1,6 +1,6 @@
 import { Column } from '../../readers/image/column.ts';
 import type { ImageLink } from '../../readers/image/image.ts';
-import type { Facts } from '../facts.ts';
+import type { Facts, Ids } from '../facts.ts';
 import type { ImageSurvey } from '../survey/images.ts';
 import type { TrackedFile } from './files.ts';
 import type { LoadedImage } from './loaded-image.ts';
@@ -14,8 +14,8 @@ import { hasFile, Node, type FileNode } from './tree.ts';
  *
  * `followedUntilMs` is how long the logs were watching, by the image's clock: Infinity if right up to the image.
  */
-export function adoptImage(ns: Namespace, facts: Facts, survey: ImageSurvey, followedUntilMs: number): void {
-  new Adoption(ns, facts, survey, followedUntilMs).run();
+export function adoptImage(ns: Namespace, facts: Facts, ids: Ids, survey: ImageSurvey, followedUntilMs: number): void {
+  new Adoption(ns, facts, ids, survey, followedUntilMs).run();
 }
 
 interface Folder {
@@ -29,6 +29,7 @@ interface Folder {
 class Adoption {
   readonly #ns: Namespace;
   readonly #facts: Facts;
+  readonly #ids: Ids;
   readonly #image: LoadedImage;
   readonly #isComplete: boolean;
   readonly #followedUntilMs: number;
@@ -41,9 +42,10 @@ class Adoption {
   readonly #foldersWithPast: Folder[] = [];
   #latestSince = 0;
 
-  constructor(ns: Namespace, facts: Facts, survey: ImageSurvey, followedUntilMs: number) {
+  constructor(ns: Namespace, facts: Facts, ids: Ids, survey: ImageSurvey, followedUntilMs: number) {
     this.#ns = ns;
     this.#facts = facts;
+    this.#ids = ids;
     this.#image = survey.load();
     this.#isComplete = survey.complete;
     this.#followedUntilMs = followedUntilMs;
@@ -88,23 +90,45 @@ class Adoption {
   #adoptChildren({ node: folder, row: folderRow, depth }: Folder): Folder[] {
     const image = this.#image;
     const folders: Folder[] = [];
+    /** A plain new file that has gone to sleep here. Any other would be made just as it was. */
+    let model = -1;
     for (const row of image.childrenOf(folderRow)) {
       if (this.#isBound.get(image.ownRow(row))) continue;
+      this.#latestSince = Math.max(this.#latestSince, image.sinceAt(row));
+      const isPlain = this.#isPlainNewFile(folder, row);
+      if (isPlain && model >= 0) {
+        this.#addLike(model, row);
+        continue;
+      }
       const name = image.nameAt(row);
       const maySleep = !folder.children?.has(name) && !this.#known.has(image.inodeAt(row));
       const node = this.#nodeFor(folder, name, row);
       node.since = image.sinceAt(row);
-      this.#latestSince = Math.max(this.#latestSince, node.since);
       this.#bind(node, row);
       if (node.file.type === 'directory')
         folders.push({ node, row, depth: depth + 1, maySleep, hasChildrenAdopted: false });
-      else if (maySleep) this.#sleepers.putToSleep(node, row);
+      else if (maySleep && this.#sleepers.putToSleep(node, row) && isPlain) model = row;
     }
     // What still sleeps here is from an earlier image, and this one lacks it.
     folder.wakeChildren();
     folder.asleep = null;
     if (this.#isComplete) this.#dropUnlisted(folder, folderRow);
     return folders;
+  }
+
+  /** Whether nothing is known of the file, its name or its folder's past that could bear on it. */
+  #isPlainNewFile(folder: FileNode, row: number): boolean {
+    const ns = this.#ns;
+    const image = this.#image;
+    if (ns.sleepers.size > 0 || folder.moves || ns.tree.isCertain(folder)) return false;
+    if (image.traitsAt(row)?.type !== 'file' || image.ownRow(row) !== row) return false;
+    return !this.#known.has(image.inodeAt(row)) && !(folder.children?.size && folder.children.has(image.nameAt(row)));
+  }
+
+  #addLike(model: number, row: number): void {
+    this.#isBound.set(row, 1);
+    this.#sleepers.addLike(model, row, ++this.#ids.file, ++this.#ids.hold);
+    this.#facts.fileRecord(this.#ids.file, this.#image.placeAt(row));
   }
 
   #dropUnlisted(folder: FileNode, row: number): void {

@@ -66,6 +66,15 @@ export class Sleepers {
     return true;
   }
 
+  /** Adds a sleeper that was never awake, in the same circumstances as another. */
+  addLike(model: number, row: number, fileId: number, holdId: number): void {
+    this.#circumstanceNumbers.set(row, this.#circumstanceNumbers.get(model));
+    this.#fileIds.set(row, fileId);
+    this.#holdIds.set(row, holdId);
+    this.#states.set(row, ASLEEP);
+    this.#unfinished++;
+  }
+
   /** Makes the sleepers in a row those of this folder, which stays awake. */
   keepIn(folder: Node, row: number): void {
     folder.asleep = this.#childrenAt(row);

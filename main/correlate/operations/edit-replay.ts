@@ -214,7 +214,7 @@ export class EditReplay {
   #adopt(entry: ImageEntry, followedUntilMs: number): void {
     const { ns, facts } = this.#context;
     if (!this.#knowsAll) {
-      adoptImage(ns, facts, entry.image, followedUntilMs);
+      adoptImage(ns, facts, this.#ids, entry.image, followedUntilMs);
       this.#isMixed = false;
     } else if (entry.image.complete && !this.#isMixed) this.#observer.image(entry.image);
     this.#boundary = null;

@@ -36,6 +36,9 @@ export class NameTable {
   #texts = new Texts();
   #lender: NameTable | null = null;
   #size = 0;
+  /** A reader and its caller ask for the same name in turn. */
+  #lastRow = -1;
+  #lastName = '';
 
   constructor(identity: 'key' | 'key and name') {
     this.#byName = identity === 'key and name';
@@ -50,7 +53,9 @@ export class NameTable {
   }
 
   nameAt(row: number): string {
-    return this.#texts.at(this.#places.get(row), this.#lengths.get(row));
+    if (row !== this.#lastRow) this.#lastName = this.#texts.at(this.#places.get(row), this.#lengths.get(row));
+    this.#lastRow = row;
+    return this.#lastName;
   }
 
   /** The row, or -1. */
@@ -81,6 +86,7 @@ export class NameTable {
     const isLent = lender !== null && lent >= 0 && lender.nameAt(lent) === name;
     this.#places.set(row, isLent ? lender.#places.get(lent) : this.#texts.add(name, bytes));
     this.#lengths.set(row, bytes);
+    this.#lastRow = -1;
   }
 
   /** Until this is called with null, a name that the lender has under the same key is not stored again. */
