@@ -21,7 +21,9 @@ export type Superusers = Map<string, string>;
 
 export function superusersOf(db: Database): Superusers {
   const found: Superusers = new Map([['hdfs', `has the superuser's usual name`]]);
-  const owners = db.prepare<[number], string>('SELECT owner FROM file_attributes WHERE file_id = ? AND owner IS NOT NULL');
+  const owners = db.prepare<[number], string>(
+    'SELECT owner FROM file_attributes WHERE file_id = ? AND owner IS NOT NULL',
+  );
   // In a join, SQLite would first copy the attributes of every file.
   for (const root of db.prepare<[], number>(`SELECT file_id FROM hold WHERE path = '/'`).pluck().all())
     for (const owner of owners.pluck().all(root)) found.set(owner, 'has owned the root folder');

@@ -120,7 +120,7 @@ class Adoption {
   #isPlainNewFile(folder: FileNode, row: number): boolean {
     const ns = this.#ns;
     const image = this.#image;
-    if (ns.sleepers.size > 0 || folder.moves || ns.tree.isCertain(folder)) return false;
+    if (ns.sleepers.size > 0 || folder.lastMove || ns.tree.isCertain(folder)) return false;
     if (image.traitsAt(row)?.type !== 'file' || image.ownRow(row) !== row) return false;
     return !this.#known.has(image.inodeAt(row)) && !(folder.children?.size && folder.children.has(image.nameAt(row)));
   }
@@ -138,7 +138,7 @@ class Adoption {
       else if (this.#image.childNamed(row, name) < 0) ns.lose(node);
     }
     ns.tree.setCertain(folder, true);
-    folder.moves = null;
+    folder.lastMove = null;
   }
 
   #nodeFor(folder: FileNode, name: string, row: number): FileNode {

@@ -5,6 +5,7 @@ import type { Facts, FileSetting, Ids } from '../facts.ts';
 import { childPath, isInTrash } from '../paths.ts';
 import { Departures } from './departures.ts';
 import { FILE, Files, type FileObserver, type TrackedFile } from './files.ts';
+import { moveAdder, refuseRunaway } from './moves.ts';
 import type { Sleepers } from './sleepers.ts';
 import { Snapshots } from './snapshots.ts';
 import { beginHold, endHold, exactly, hasFile, MOMENT, Tree, type FileNode, type Moment, type Node } from './tree.ts';
@@ -96,7 +97,7 @@ export class Namespace {
     // It came unlogged, and so may others have.
     this.tree.setCertain(parent, false);
     parent.file.knownSinceMs = this.when.latestMs;
-    parent.moves = null;
+    parent.lastMove = null;
     return this.#appear(slot, type);
   }
 
@@ -117,14 +118,16 @@ export class Namespace {
     const { file } = node;
     const bounds = [parent.file.knownSinceMs, this.#trackedSinceMs].filter((ms) => ms !== null);
     file.knownSinceMs = bounds.length > 0 ? Math.max(...bounds) : null;
-    const moves = parent.moves
-      ?.filter(({ generation }) => generation === this.tree.generation)
-      .map((move) => ({ ...move, path: childPath(move.path, node.name) }));
-    if (moves && type !== 'file') node.moves = moves;
-    if (!moves?.length) file.discoveredMs = this.when.ms;
+    const lastMove = parent.lastMove?.generation === this.tree.generation ? parent.lastMove : null;
+    if (type !== 'file') node.lastMove = lastMove;
+    if (lastMove) refuseRunaway(this.#ids, lastMove.to);
+    else file.discoveredMs = this.when.ms;
 
     let next = this.tree.holdOf(node);
-    for (const { path, eventId, when } of moves?.toReversed() ?? []) {
+    for (let move = lastMove, { path } = node; move; move = move.earlier) {
+      const { eventId, when } = move;
+      path = move.from + path.slice(move.to.length);
+      if (eventId === null) continue;
       const earlier = this.tree.newHold(path, file.fileId);
       beginHold(next, when);
       endHold(earlier, when);
@@ -281,6 +284,7 @@ export class Namespace {
     this.#attach(top, target);
 
     const { when, tree } = this;
+    const addMove = moveAdder({ from: top.path, to: dst, eventId, when, generation: tree.generation });
     const carry = (node: FileNode) => {
       const path = node === top ? dst : childPath(node.parent?.path ?? '', node.name);
       const next = tree.newHold(path, node.file.fileId);
@@ -289,9 +293,7 @@ export class Namespace {
       endHold(hold, when);
       hold.nextHoldId = next.id;
       if (node !== top) hold.inheritedEventId = eventId;
-      if (node.file.type !== 'file' && !tree.isCertain(node)) {
-        (node.moves ??= []).push({ path: node.path, eventId, when, generation: tree.generation });
-      }
+      if (node.file.type !== 'file' && !tree.isCertain(node)) addMove(node);
       tree.vacate(node);
       node.path = path;
       node.hold = next;
@@ -307,6 +309,7 @@ export class Namespace {
         tree.detach(node);
       }
     }
+    refuseRunaway(this.#ids, dst);
   }
 
   #attach(node: Node, { parent, name }: Node): void {
@@ -341,7 +344,10 @@ export class Namespace {
     const folder = this.#appear(tree.child(parent ?? tree.root, name, path), 'directory');
     this.#attach(top, tree.child(folder, oldName));
     Object.assign(top, { since, doubtedRename: null });
+    const to = childPath(path, oldName);
+    const addMove = moveAdder({ from: path, to, eventId: null, when: this.when, generation: tree.generation });
     for (const { node, hold } of moved) {
+      addMove(node);
       node.path = childPath(node.parent?.path ?? '', node.name);
       if (hold) node.hold = Object.assign(hold, { path: node.path });
     }

@@ -3,6 +3,7 @@ import type { FileState } from '../facts.ts';
 import { childPath } from '../paths.ts';
 import { TrackedFile, type Files } from './files.ts';
 import type { LoadedImage } from './loaded-image.ts';
+import type { Move } from './moves.ts';
 import { Node, openHold, type FileNode, type SleepingChildren } from './tree.ts';
 
 // A row that is in none of these states is awake, or was never here.
@@ -22,6 +23,7 @@ interface Circumstances {
   certain: boolean;
   generation: number;
   provenBy: number;
+  lastMove: Move | null;
 }
 
 /** How far back to look for the same circumstances. */
@@ -131,8 +133,7 @@ export class Sleepers {
   change(folder: Node, folderRow: number, path: string, visit: (node: FileNode) => void): void {
     this.walk(folder, folderRow, path, (node, row) => {
       visit(node);
-      if (this.#canSleep(node, row)) this.#store(node, row);
-      else this.#attachWithFolders(node, row);
+      this.#store(node, row);
     });
   }
 
@@ -186,17 +187,10 @@ export class Sleepers {
     return node;
   }
 
-  #attachWithFolders(bottom: FileNode, bottomRow: number): void {
-    for (let node = bottom, row = bottomRow; this.#states.get(row) === ASLEEP; row = this.#image.parentAt(row)) {
-      node = this.#attach(node, row).parent as FileNode;
-    }
-  }
-
-  #canSleep({ children, moves, file }: FileNode, row: number): boolean {
+  #canSleep({ children, file }: FileNode, row: number): boolean {
     const image = this.#image;
     return (
       !children?.size &&
-      !moves?.length &&
       image.ownRow(row) === row &&
       file.type === image.traitsAt(row)?.type &&
       file.inode === (image.header.exact ? image.inodeAt(row) : null) &&
@@ -204,7 +198,7 @@ export class Sleepers {
     );
   }
 
-  #store({ file, hold, certain, generation, provenBy }: FileNode, row: number): void {
+  #store({ file, hold, certain, generation, provenBy, lastMove }: FileNode, row: number): void {
     const { knownSinceMs, discoveredMs, attributesFromMs, run } = file;
     const { fromMs = null, sureFromMs = null } = hold ?? {};
     const now = {
@@ -217,6 +211,7 @@ export class Sleepers {
       certain,
       generation,
       provenBy,
+      lastMove,
     };
     this.#circumstanceNumbers.set(row, this.#numberOf(now));
     this.#fileIds.set(row, file.fileId);
@@ -236,7 +231,7 @@ export class Sleepers {
   }
 
   #nodeAt(row: number, folder: Node, folderPath: string): FileNode {
-    const { fromMs, sureFromMs, certain, generation, provenBy } = this.#circumstancesAt(row);
+    const { fromMs, sureFromMs, certain, generation, provenBy, lastMove } = this.#circumstancesAt(row);
     const name = this.#image.nameAt(row);
     const node = new Node(name, folder, generation, childPath(folderPath, name));
     const file = (node.file = this.#fileAt(row));
@@ -245,6 +240,7 @@ export class Sleepers {
     hold.sureFromMs = sureFromMs;
     node.certain = certain;
     node.provenBy = provenBy;
+    node.lastMove = lastMove;
     node.since = this.#image.sinceAt(row);
     node.asleep = this.#childrenAt(row);
     return node as FileNode;
@@ -275,6 +271,7 @@ export class Sleepers {
 function areSame(a: Circumstances, b: Circumstances): boolean {
   return (
     a.certain === b.certain &&
+    a.lastMove === b.lastMove &&
     a.provenBy === b.provenBy &&
     a.fromMs === b.fromMs &&
     a.sureFromMs === b.sureFromMs &&

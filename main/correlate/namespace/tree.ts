@@ -1,10 +1,11 @@
 import type { Token } from '../../readers/audit/record.ts';
 import { always, cell, forgotten, mapOf, nullable, record, shared } from '../checkpoint/codecs.ts';
-import { listOf, type Codec, type Tape } from '../checkpoint/tape.ts';
+import { type Codec, type Tape } from '../checkpoint/tape.ts';
 import { entryOf } from '../collections.ts';
 import type { Facts, Hold, Ids } from '../facts.ts';
 import { childPath, isVirtual, nameOf, normalised, parentOf } from '../paths.ts';
 import { FILE, type TrackedFile } from './files.ts';
+import type { Move } from './moves.ts';
 import type { Sleepers } from './sleepers.ts';
 
 /** When a change happened: at `ms`, or failing that, between two bounds. */
@@ -16,15 +17,6 @@ export interface Moment {
 
 export function exactly(ms: number | null): Moment {
   return { ms, earliestMs: ms, latestMs: ms };
-}
-
-/** A rename that carried a folder, kept for the files below it that the logs have yet to mention. */
-export interface Move {
-  /** The folder's path before it. */
-  path: string;
-  eventId: number;
-  when: Moment;
-  generation: number;
 }
 
 /** Where a folder's children from an image are, until something wakes them. */
@@ -52,7 +44,7 @@ export class Node {
   token: Token | null = null;
   /** The first snapshot id that could hold this name. */
   since = 0;
-  moves: Move[] | null = null;
+  lastMove: Move | null = null;
   /** The last event that showed the file to be at this path. */
   provenBy = 0;
   /** Set by a plain rename to an unknown path, which may yet turn out to be a folder that the file moved into. */
@@ -109,6 +101,15 @@ const HOLD = record<Hold>({
   nextHoldId: cell(),
 });
 
+const MOVE: Codec<Move> = shared<Move>(() => ({
+  from: cell(),
+  to: cell(),
+  eventId: cell(),
+  when: MOMENT,
+  generation: cell(),
+  earlier: nullable(MOVE),
+}));
+
 export const NODE: Codec<Node> = shared<Node>(
   () => ({
     name: cell(),
@@ -123,7 +124,7 @@ export const NODE: Codec<Node> = shared<Node>(
     indexed: always<boolean>(false),
     token: forgotten(),
     since: cell(),
-    moves: nullable(listOf(record({ path: cell(), eventId: cell(), when: MOMENT, generation: cell() }))),
+    lastMove: nullable(MOVE),
     provenBy: cell(),
     doubtedRename: nullable(record({ oldName: cell(), eventId: cell() })),
   }),

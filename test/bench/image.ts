@@ -1,0 +1,118 @@
+/**
+ * `node test/bench/image.ts [INODES]`: the whole ingest of a generated fsimage against Hadoop's `hdfs oiv`, alone and with
+ * logs and a second image. Then a folder of a tenth as many files, renamed again and again.
+ */
+import { spawnSync } from 'node:child_process';
+import { existsSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, posix } from 'node:path';
+import { auditLine, T0 } from '../support/generated.ts';
+import { measure, SPOOR } from './measure.ts';
+import { Warehouse, writeFlatImage } from './warehouse.ts';
+
+const MAX_MEGABYTES = 2000;
+const INODES_PER_JOB = 500;
+const RENAMES = [0, 4, 16];
+/** Where the lab keeps the jars that it has fetched. */
+const HADOOP_JARS = process.env.HADOOP_JARS ?? '/tmp/spoor-lab/hadoop-3.4.3';
+const OIV = 'org.apache.hadoop.hdfs.tools.offlineImageViewer.OfflineImageViewerPB';
+const GNU_TIME = '/usr/bin/time';
+
+export function benchImage(folder: string, inodes: number): void {
+  const names = ['fsimage_1', 'fsimage_2', 'hdfs-audit.log', 'edits.xml', 'image.spoor'];
+  const [first, second, audit, edits, casePath] = names.map((name) => join(folder, name));
+  const { path, logged, made } = generate(inodes, first, audit, edits, second);
+  console.log(`\n${inodes.toLocaleString('en')} generated inodes, ${megabytesOf(first)} MB; then ${logged}`);
+
+  const table = {};
+  const hasPeer = existsSync(HADOOP_JARS) && !spawnSync('java', ['-version']).error;
+  if (!hasPeer) console.log(`SKIPPED: hdfs oiv. It needs Java, and Hadoop's jars in $HADOOP_JARS or from the lab.`);
+  for (const processor of hasPeer ? ['Delimited', 'XML'] : [])
+    table[`hdfs oiv -p ${processor}`] = oiv(processor, first);
+  const ours = (table['Spoor: the image'] = ingest(casePath, [first], inodes));
+  table['with an audit log and a second image'] = ingest(casePath, [first, audit, second], made);
+  table['with the edits too'] = ingest(casePath, [first, audit, edits, second], made);
+  console.table(table);
+  if (hasPeer) {
+    const ratio = table['hdfs oiv -p Delimited'].seconds / ours.seconds;
+    console.log(`Speed against Delimited, which alone gives paths: ${ratio.toFixed(2)} (over 1).`);
+    if (ratio <= 1) process.exitCode = 1;
+  }
+
+  const commands = { ls: posix.dirname(posix.dirname(path)), history: path };
+  for (const [command, target] of Object.entries(commands))
+    console.log(`spoor ${command}: ${measure(SPOOR, command, casePath, target).seconds.toFixed(2)} s, start included`);
+  benchRenames(first, audit, casePath, inodes / 10);
+  for (const name of names) rmSync(join(folder, name));
+}
+
+function generate(inodes: number, first: string, audit: string, edits: string, second: string) {
+  const warehouse = new Warehouse(inodes);
+  warehouse.writeImage(first);
+  const path = warehouse.somePath;
+  const counts = warehouse.writeLogs(audit, edits, inodes / INODES_PER_JOB);
+  warehouse.writeImage(second);
+  const logged = `${counts.lines.toLocaleString('en')} audit lines and ${counts.edits.toLocaleString('en')} edits`;
+  return { path, logged, made: warehouse.filesMade };
+}
+
+function benchRenames(image: string, audit: string, casePath: string, files: number): void {
+  writeFlatImage(image, 'd0', files);
+  const rows = RENAMES.map((renames) => {
+    const lines = Array.from({ length: renames }, (_, n) =>
+      auditLine(T0 + 1000 * n, 'rename', `/d${n}`, { dst: `/d${n + 1}` }),
+    );
+    writeFileSync(audit, lines.join(''));
+    const row = ingest(casePath, [image, audit], files + 2);
+    const paths = count(casePath, 'file_paths');
+    if (paths !== 1 + (files + 1) * (renames + 1)) throw new Error(`${renames} renames left ${paths} paths.`);
+    return [`${files.toLocaleString('en')} files renamed ${renames} times`, row];
+  });
+  console.table(Object.fromEntries(rows));
+}
+
+function ingest(casePath: string, inputs: string[], expectedFiles: number) {
+  rmSync(casePath, { force: true });
+  const { seconds, megabytes } = measure(SPOOR, 'ingest', casePath, ...inputs, '--zone', 'UTC');
+  const files = count(casePath, 'files');
+  if (files !== expectedFiles) throw new Error(`The case has ${files} files, and the cluster had ${expectedFiles}.`);
+  if (megabytes >= MAX_MEGABYTES) process.exitCode = 1;
+  return rowOf(seconds, megabytes, casePath);
+}
+
+function count(casePath: string, view: string): number {
+  return JSON.parse(
+    measure(SPOOR, 'query', casePath, `SELECT count(*) AS n FROM ${view}`, '--format', 'json').stdout,
+  )[0].n;
+}
+
+/** With Java's default heap, and everything in memory, which is its fastest. */
+function oiv(processor: string, image: string) {
+  const [output, peak] = [`${image}.out`, `${image}.peak`];
+  const java = ['java', '-cp', join(HADOOP_JARS, '*'), OIV, '-p', processor, '-i', image, '-o', output];
+  const [program, ...args] = existsSync(GNU_TIME) ? [GNU_TIME, '-f', '%M', '-o', peak, ...java] : java;
+  const start = performance.now();
+  const run = spawnSync(program, args, { stdio: ['ignore', 'ignore', 'pipe'] });
+  const seconds = (performance.now() - start) / 1000;
+  if (run.status !== 0) throw new Error(`oiv -p ${processor} failed:\n${String(run.stderr)}`);
+  const row = rowOf(seconds, existsSync(peak) ? (Number(readFileSync(peak, 'utf8')) * 1024) / 1e6 : NaN, output);
+  for (const path of [output, peak]) rmSync(path, { force: true });
+  return row;
+}
+
+function rowOf(seconds: number, megabytes: number, output: string) {
+  return { seconds: Number(seconds.toFixed(1)), 'peak MB': Math.round(megabytes), 'output MB': megabytesOf(output) };
+}
+
+function megabytesOf(path: string) {
+  return Math.round(statSync(path).size / 1e6);
+}
+
+if (import.meta.main) {
+  const folder = mkdtempSync(join(tmpdir(), 'spoor-bench-'));
+  try {
+    benchImage(folder, Number(process.argv[2] ?? 10_000_000));
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+}
