@@ -13,6 +13,7 @@ import { fileHandlers } from './handlers/file.ts';
 import { findingHandlers } from './handlers/findings.ts';
 import { graphHandlers } from './handlers/graph.ts';
 import type { Handlers } from './handlers/handlers.ts';
+import { healthHandlers } from './handlers/health.ts';
 import { identityHandlers } from './handlers/identity.ts';
 import { jobHandlers } from './handlers/job.ts';
 import { markHandlers } from './handlers/marks.ts';
@@ -38,6 +39,7 @@ const HANDLERS: Handlers = {
   ...fileHandlers,
   ...findingHandlers,
   ...graphHandlers,
+  ...healthHandlers,
   ...identityHandlers,
   ...jobHandlers,
   ...markHandlers,

@@ -14,6 +14,7 @@ import { exposureChannels } from './channels/exposure.ts';
 import { fileChannels } from './channels/file.ts';
 import { findingChannels } from './channels/findings.ts';
 import { graphChannels } from './channels/graph.ts';
+import { healthChannels } from './channels/health.ts';
 import { identityChannels } from './channels/identity.ts';
 import { jobChannels } from './channels/job.ts';
 import { markChannels } from './channels/marks.ts';
@@ -40,6 +41,7 @@ export type * from './channels/exposure.ts';
 export type * from './channels/file.ts';
 export type * from './channels/findings.ts';
 export type * from './channels/graph.ts';
+export type * from './channels/health.ts';
 export type * from './channels/identity.ts';
 export type * from './channels/job.ts';
 export type * from './channels/marks.ts';
@@ -62,6 +64,7 @@ export const CHANNELS = {
   ...fileChannels,
   ...findingChannels,
   ...graphChannels,
+  ...healthChannels,
   ...identityChannels,
   ...jobChannels,
   ...markChannels,

@@ -4,6 +4,7 @@ import type { Answer, Setting } from './command.ts';
 import type { DatasetsOptions } from './datasets.ts';
 import type { ExposureOptions } from './exposure.ts';
 import type { FindingsOptions } from './findings.ts';
+import type { HealthOptions } from './health.ts';
 import type { HistoryOptions } from './history.ts';
 import type { IdentityOptions } from './identity.ts';
 import type { JobsOptions } from './jobs.ts';
@@ -13,6 +14,7 @@ import type { TaintOptions } from './taint.ts';
 
 export type Options = DatasetsOptions &
   FindingsOptions &
+  HealthOptions &
   ExposureOptions &
   IdentityOptions &
   HistoryOptions &
@@ -134,6 +136,27 @@ export function readingCommands(displayZone: string): ReadingCommand[] {
         zoneOption(displayZone),
       ],
       run: async (...given) => (await import('./findings.ts')).findings(...given),
+    },
+    {
+      name: 'health',
+      description: `score the cluster's health from its metrics, and tell what pulled it down`,
+      examples: ['--from "2026-12-30 22:00" --lower net.bytes_sent', 'curve --format csv'],
+      argument: new Argument('[part]', 'only these rows; json and csv give the curve unless told').choices([
+        'curve',
+        'metrics',
+        'hosts',
+      ]),
+      options: [
+        new Option('--from <time>', `the start of the period to score (default: the metrics' first)`),
+        new Option('--to <time>', 'its end'),
+        ...['lower', 'higher'].map((better) =>
+          new Option(`--${better} <metric>`, `count this metric, with ${better} as better; may be repeated`).argParser(
+            (name, earlier: string[] = []) => [...earlier, name],
+          ),
+        ),
+        zoneOption(displayZone),
+      ],
+      run: async (...given) => (await import('./health.ts')).health(...given),
     },
     {
       name: 'coverage',

@@ -67,6 +67,9 @@ figcaption { color: var(--faint); font-size: .86em; }
 pre { margin: .15em 0 0; padding: .4em .6em; border: 1px solid var(--line); font-size: .8em; white-space: pre-wrap; tab-size: 4; }
 svg { display: block; max-width: 100%; max-height: 220mm; margin: 0 auto .4em; font-size: 10.5px; }
 .rule { stroke: var(--line); }
+.score { fill: none; stroke: var(--accent); }
+.dips th:nth-child(1) { width: 16em; } .dips th:nth-child(2) { width: 4.5em; } .dips p { margin: 0; }
+.health th:nth-child(1) { width: 40%; } .health th:nth-child(2) { width: 20%; }
 .flag { fill: var(--danger); }
 rect.change { fill: var(--change); } rect.read { fill: var(--read); } rect.refused { fill: var(--refused); }
 .key { margin-right: .6em; padding-left: .4em; border-left: 8px solid; }

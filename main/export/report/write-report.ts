@@ -1,5 +1,6 @@
 /** One HTML file with no script, which loads nothing. */
 import { hash } from 'node:crypto';
+import { hasMetrics } from '../../analysis/health/choice.ts';
 import type { Writer } from '../format.ts';
 import { TextFile } from '../text-file.ts';
 import { accountsSection } from './accounts.ts';
@@ -8,6 +9,7 @@ import { clocksSection, evidenceSection, limitsSection } from './evidence.ts';
 import { exposedDatasets, exposureSection } from './exposure.ts';
 import { findingsSection, notesSection } from './findings.ts';
 import { front, GUIDE, titleOf } from './front.ts';
+import { healthSection } from './health.ts';
 import { Markup, markup } from './html.ts';
 import { lineageSection } from './provenance.ts';
 import { recordsSection } from './records.ts';
@@ -28,6 +30,7 @@ function sectionsOf(report: Report): Section[] {
     ['Findings', findingsSection],
     [`The examiner's notes`, notesSection],
     ['Timeline', timelineSection],
+    hasMetrics(report.db) && ['Was the cluster well?', healthSection],
     isSelection && ['The selected events', selectedEvents],
     !isSelection && keyFiles.length > 0 && ['Key files', keyStories],
     ['Lineage', lineageSection],

@@ -9,8 +9,8 @@ const HOST = /^(?:host ?name|host|node ?name|node|server|machine|instance|主机
 const MEASUREMENT = /^measurement$/;
 const FIELD = /^(?:field|metric|series|variable|counter|item|key)(?: name)?$/;
 const VALUE = /^(?:values?|val|reading|wert|值)$/;
-/** Flux's own columns, and the row numbers that a data frame saves. */
-const BOOKKEEPING = /^(?:|result|table|start|stop|index|unnamed \d+)$/;
+/** Flux's own columns, the row numbers that a data frame saves, and remarks. */
+const BOOKKEEPING = /^(?:|result|table|start|stop|index|unnamed \d+|notes?|comments?|remarks?)$/;
 const USUAL_TAG = /^(?:cpu|device|disk|interface|name|path|fstype|mode|url|sensor|chip|feature)$/;
 /** `cpu.usage_idle {host: a}` or `load1{instance="a"}` */
 const LABELLED = /^([^{]*)\{(.*)\}$/;
@@ -68,7 +68,7 @@ export function headerOf(names: string[], rows: string[][]): Header | null {
     for (const column of taken) open.delete(column);
     return taken;
   };
-  const takeOne = (pattern: RegExp, passes = (_column: number) => true) => {
+  const takeOne = (pattern: RegExp, passes: (column: number) => boolean = () => true) => {
     const found = [...open].find((column) => pattern.test(words[column] ?? '') && passes(column));
     return take((_, column) => column === found)[0];
   };
@@ -90,11 +90,13 @@ export function headerOf(names: string[], rows: string[][]): Header | null {
   const values = take((each, column) => (field === undefined ? isNumeric(column) : VALUE.test(each)));
   if (values.length === 0) return null;
 
-  // Any other column is a tag only if it tells rows of one moment apart. A remark would split a series.
-  const keys = [...time, host, measurement, tagList, field, ...named].filter((column) => column !== undefined);
-  const distinct = (columns: number[]) => new Set(timed.map((cells) => stampIn(cells, columns))).size;
-  const repeats = timed.length - distinct(keys);
-  const others = take((_, column) => 4 * repeats >= timed.length && distinct([...keys, column]) > distinct(keys));
+  // Any other column is a tag only if it tells rows of one moment apart, or stays with a series. A status would split one.
+  const keys = [host, measurement, tagList, field, ...named].filter((column) => column !== undefined);
+  const distinct = (...columns: number[]) => new Set(timed.map((cells) => stampIn(cells, [...keys, ...columns]))).size;
+  const [series, moments] = [distinct(), distinct(...time)];
+  const others = take(
+    (_, column) => distinct(column) === series || (4 * moments <= 3 * timed.length && distinct(...time, column) > moments),
+  );
   const nameOf = (column: number) => (names[column] ?? '').replace(/^(?:tag|field)_/, '');
   return {
     width: names.length,
@@ -123,10 +125,10 @@ function timeColumns(names: string[], rows: string[][]): number[] | undefined {
   });
 }
 
-/** The series that a column's name, or a long table's cell, stands for. Letter case makes no other series. */
+/** The series that a column's name, or a long table's cell, stands for. Letter case and spaces make no other series. */
 export function seriesIn(name: string): Series {
   const [, metric = name, labels = ''] = LABELLED.exec(name) ?? [];
-  const lower = metric.trim().toLowerCase();
+  const lower = metric.trim().toLowerCase().replace(/(?<=\w) +(?=\w)/g, '_');
   const [, measurement = null, field = lower] = /^([a-z_]\w*)\.([a-z_]\w*)$/.exec(lower) ?? [];
   return { measurement, tags: tagsIn(labels), field: field || 'value' };
 }

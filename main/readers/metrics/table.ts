@@ -11,6 +11,9 @@ const MAX_COLUMNS = 4096;
 /** InfluxDB's annotations, Excel's note of the separator, and empty rows. */
 const NO_ROW = /^(?:"?(?:#(?!\s?(?:time|date|host))|sep=)|[\s,;|"]*$)/i;
 
+/** Units below the header, and sums at the foot. */
+const ASIDE = /^\D*$|^\W*(?:totals?|sum|average|mean|min|max)\b[^\d,;\t|]*[,;\t|][\s\d.,;|"%-]*$/i;
+
 export interface TableRow {
   line: Line;
   cells: string[];
@@ -50,7 +53,7 @@ export function* tableRows(lines: Iterable<Line>, tally: Tally): Generator<Table
       // The rows of a table that has no numbers must not be read under the header before it.
       table = tableAt(line, ahead(), separator) ?? { ...table, text, header: { ...header, values: [] } };
       tally.otherLines++;
-    } else if (header.values.length === 0) tally.otherLines++;
+    } else if (header.values.length === 0 || ASIDE.test(text)) tally.otherLines++;
     else if (onlyMeasurement !== undefined && cells[1] !== onlyMeasurement)
       tally.lose({
         ...span,
@@ -58,6 +61,8 @@ export function* tableRows(lines: Iterable<Line>, tally: Tally): Generator<Table
       });
     else if (cells.slice(header.width).some(Boolean))
       tally.lose({ ...span, reason: 'the row has more cells than the header: quote numbers that have commas' });
+    else if (onlyMeasurement !== undefined && cells.length < header.width)
+      tally.lose({ ...span, reason: 'the row has fewer cells than the header, which does not say whose they are' });
     else yield { line, cells, header };
   }
 }
@@ -77,9 +82,9 @@ function tableAt(line: Line, ahead: Line[], separator: string): Table | undefine
     return header ? { separator, header, text: null, onlyMeasurement: undefined } : undefined;
   }
   const first = rows[0]?.[1];
-  const isMixed =
-    names[1] === 'measurement' && rows.some((cells) => cells[1] !== first && cells.length !== names.length);
-  const header = headerOf(names, isMixed ? rows.filter((cells) => cells[1] === first) : rows);
+  const isRagged = (cells: string[]) => cells.length !== names.length && isTime(stampIn(cells, [0]));
+  const isMixed = names[1] === 'measurement' && rows.some(isRagged);
+  const header = headerOf(names, isMixed ? rows.filter((cells) => cells[1] === first && !isRagged(cells)) : rows);
   if (!header) return undefined;
   return {
     separator,

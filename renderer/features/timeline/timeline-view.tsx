@@ -8,6 +8,7 @@ import type { ViewProps } from '../../shell/views.ts';
 import { count } from '../../ui/count.ts';
 import { Failure } from '../../ui/message.tsx';
 import { useExportOffer } from '../export/offers.ts';
+import { HealthPane } from '../health/health-pane.tsx';
 import { EventTable } from './event-table.tsx';
 import { FacetsPane } from './facets-pane.tsx';
 import { Chips, HiddenNote, PathFilter } from './filter-bar.tsx';
@@ -93,7 +94,10 @@ export function TimelineView({ address, summary }: ViewProps) {
           hasOthers={inCase.length > 1}
         />
       ) : (
-        <p className="no-events">This case has no events. Add an audit log or an edit log to it.</p>
+        <>
+          <p className="no-events">This case has no events. Add an audit log or an edit log to it.</p>
+          <HealthPane />
+        </>
       )}
     </div>
   );
@@ -176,6 +180,7 @@ function AxisView({ address, filter, axis, extent, hasOthers }: AxisViewProps) {
           cursorMs={cursorMs}
         />
       )}
+      <HealthPane lanes={axis === 'none' ? undefined : { axis, control, cursorMs }} />
       <div className="timeline-lower">
         <FacetsPane facets={facets.data?.facets} chosen={filter.facets} error={facets.error} />
         <EventTable window={window} eventsOnAxis={extent.events} chosenRow={found?.row} whenEmpty={whenEmpty} />
