@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { chromium } from '@playwright/test';
 import setUp, { launchOptions } from './e2e/support/browser.ts';
+import { evidenceWithMetrics } from './e2e/support/metrics.ts';
 import { visit } from './e2e/support/served.ts';
 import { ingest, PAYROLL, ROOT, serve, workbench } from './e2e/support/workbench.ts';
 import { graphView } from './support/graph.ts';
@@ -49,3 +50,8 @@ await page.screenshot({ path: join(ROOT, 'docs/exposure.png') });
 await show('identity?user=awong', join(ROOT, 'test/fixtures/kerberos/3.4.3/bundle'), '--zone', 'America/Sao_Paulo');
 await page.getByRole('table', { name: 'Who acted for it' }).waitFor();
 await page.screenshot({ path: join(ROOT, 'docs/identity.png') });
+
+await page.setViewportSize({ width: 1400, height: 960 });
+await show('timeline', ...evidenceWithMetrics(join(folder, 'metrics')));
+await page.getByText('Weights and causes').click();
+await page.screenshot({ path: join(ROOT, 'docs/health.png') });

@@ -1,12 +1,15 @@
-import { join } from 'node:path';
 import { expect } from '@playwright/test';
 import { expectAccessible } from './support/axe.ts';
-import { metricsCase } from './support/metrics.ts';
+import { evidenceWithMetrics } from './support/metrics.ts';
 import { visit } from './support/served.ts';
-import { rowsOf, serve, test } from './support/workbench.ts';
+import { ingest, rowsOf, serve, test } from './support/workbench.ts';
 
-test('the health curve lies under the lanes, names what pulled it down, and leads the lanes there', async ({ page, app }, info) => {
-  const casePath = metricsCase(join(info.outputDir, 'case'));
+test('the health curve lies under the lanes, names what pulled it down, and leads the lanes there', async ({
+  page,
+  app,
+}, info) => {
+  const casePath = info.outputPath('payroll.spoor');
+  ingest(casePath, ...evidenceWithMetrics(info.outputPath('metrics')));
   const { url, stop } = await serve(casePath);
   try {
     await visit(page, { casePath, url });

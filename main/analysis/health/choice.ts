@@ -48,12 +48,20 @@ export function allSeries(db: Database): Series[] {
 /** The part of a series in a period, if it has one. Its points are estimated, so that a refusal is quick. */
 export function cutTo(db: Database, series: Series, { fromMs, toMs }: Span): Series | [] {
   const end = (order: string) =>
-    statement<number>(db, `SELECT time_ms FROM metric_point WHERE series_id = ? AND time_ms >= ? AND time_ms < ? ORDER BY time_ms ${order} LIMIT 1`)
+    statement<number>(
+      db,
+      `SELECT time_ms FROM metric_point WHERE series_id = ? AND time_ms >= ? AND time_ms < ? ORDER BY time_ms ${order} LIMIT 1`,
+    )
       .pluck()
       .get(series.id, fromMs, toMs);
   const [firstMs, lastMs] = [end('ASC'), end('DESC')];
   if (firstMs === undefined || lastMs === undefined) return [];
-  return { ...series, firstMs, lastMs, points: (series.points * (lastMs + 1 - firstMs)) / (series.lastMs + 1 - series.firstMs) };
+  return {
+    ...series,
+    firstMs,
+    lastMs,
+    points: (series.points * (lastMs + 1 - firstMs)) / (series.lastMs + 1 - series.firstMs),
+  };
 }
 
 /** The one that has most points. */

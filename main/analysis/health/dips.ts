@@ -6,6 +6,8 @@ import type { Pull } from './blame.ts';
 import { usualOf } from './sampling.ts';
 
 const MAX_DIPS = 3;
+/** Beside a deep dip, a shallow one is only noise. */
+const LEAST_DEPTH = 0.25;
 
 /** The lowest step of each of the deepest stretches below the usual score, deepest first. */
 export function lowestSteps(scores: Float64Array): number[] {
@@ -18,8 +20,9 @@ export function lowestSteps(scores: Float64Array): number[] {
     if (!last || !((scores[step - 1] ?? NaN) < usual)) lows.push({ step, score });
     else if (score < last.score) Object.assign(last, { step, score });
   }
+  const [deepest] = lows.sort((a, b) => a.score - b.score);
   return lows
-    .sort((a, b) => a.score - b.score)
+    .filter(({ score }) => usual - score >= LEAST_DEPTH * (usual - (deepest?.score ?? 0)))
     .slice(0, MAX_DIPS)
     .map(({ step }) => step);
 }

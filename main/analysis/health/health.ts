@@ -1,11 +1,11 @@
 /** Was the cluster well? A score for each step of a period, and what pulled it down. */
 import type { Database } from 'better-sqlite3';
 import { entryOf } from '../../correlate/collections.ts';
-import type { Span } from '../timeline/counting.ts';
 import { pullsOf } from './blame.ts';
 import {
   allSeries,
-  chooseMetrics, cutTo,
+  chooseMetrics,
+  cutTo,
   type Directions,
   type LeftOut,
   type MetricClock,

@@ -76,7 +76,7 @@ export function meaningOf(metric: string): Meaning | null {
   const words = wordsOf(metric.replaceAll('%', ' percent '));
   const isShare = SHARE.test(words);
   // `mem total` is a size, and `cpu seconds total` a sum over every state.
-  if (/ total$/.test(words) && !/(?:errs|errors|drop) total$/.test(words)) return null;
+  if (words.endsWith(' total') && !/(?:errs|errors|drop) total$/.test(words)) return null;
   const bare = words.replace(NOISE, '').replace(/ +/g, ' ').trim();
   for (const [aspect, ways] of ASPECTS.entries()) {
     const rank = ways.findIndex(({ pattern }) => pattern.test(bare) || (isShare && pattern.test(`${bare} used`)));

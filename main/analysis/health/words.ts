@@ -17,7 +17,7 @@ export function causeText({ metric, host, value, usual, isRate }: Dip['causes'][
 function amount(value: number): string {
   return value.toLocaleString(
     'en-US',
-    Math.abs(value) < 100 ? { maximumSignificantDigits: 3 } : { maximumFractionDigits: 0 },
+    Math.abs(value) < 1000 ? { maximumSignificantDigits: 4 } : { maximumFractionDigits: 0 },
   );
 }
 

@@ -7,7 +7,7 @@ export type { Curve as HealthCurve, HealthSample } from '../../analysis/health/h
 
 export interface HealthReport {
   health: Health;
-  dips: (Pick<Dip, 'timeMs' | 'score'> & { causes: { text: string; lost: number }[] })[];
+  dips: (Pick<Dip, 'timeMs' | 'score'> & { causes: { text: string; lost: number; ref: string | null }[] })[];
   /** How to take the score, and what it leaves out. */
   notes: string[];
 }

@@ -151,7 +151,7 @@ export function readingCommands(displayZone: string): ReadingCommand[] {
         new Option('--to <time>', 'its end'),
         ...['lower', 'higher'].map((better) =>
           new Option(`--${better} <metric>`, `count this metric, with ${better} as better; may be repeated`).argParser(
-            (name, earlier: string[] = []) => [...earlier, name],
+            (name, earlier: string[] | undefined) => [...(earlier ?? []), name],
           ),
         ),
         zoneOption(displayZone),

@@ -5,8 +5,8 @@ import { Stamps } from '../clock/stamps.ts';
 import { silentTally, type Source } from '../source.ts';
 
 /**
- * For stamps with no zone. A table is saved in the zone of whoever exported it, which no log shows, so only the
- * examiner's word counts.
+ * For stamps with no zone. A table is saved in the zone of whoever exported it, which no log shows, so none lends it
+ * a zone.
  */
 export function metricClock(source: Source, reader: Reader<MetricRow>): Clock {
   const zone = source.correction?.zone ?? source.declaredZone;

@@ -95,7 +95,8 @@ export function headerOf(names: string[], rows: string[][]): Header | null {
   const distinct = (...columns: number[]) => new Set(timed.map((cells) => stampIn(cells, [...keys, ...columns]))).size;
   const [series, moments] = [distinct(), distinct(...time)];
   const others = take(
-    (_, column) => distinct(column) === series || (4 * moments <= 3 * timed.length && distinct(...time, column) > moments),
+    (_, column) =>
+      distinct(column) === series || (4 * moments <= 3 * timed.length && distinct(...time, column) > moments),
   );
   const nameOf = (column: number) => (names[column] ?? '').replace(/^(?:tag|field)_/, '');
   return {
@@ -128,7 +129,10 @@ function timeColumns(names: string[], rows: string[][]): number[] | undefined {
 /** The series that a column's name, or a long table's cell, stands for. Letter case and spaces make no other series. */
 export function seriesIn(name: string): Series {
   const [, metric = name, labels = ''] = LABELLED.exec(name) ?? [];
-  const lower = metric.trim().toLowerCase().replace(/(?<=\w) +(?=\w)/g, '_');
+  const lower = metric
+    .trim()
+    .toLowerCase()
+    .replace(/(?<=\w) +(?=\w)/g, '_');
   const [, measurement = null, field = lower] = /^([a-z_]\w*)\.([a-z_]\w*)$/.exec(lower) ?? [];
   return { measurement, tags: tagsIn(labels), field: field || 'value' };
 }

@@ -36,9 +36,14 @@ export function HealthDetails({ report, onGoTo }: { report: HealthReport; onGoTo
                   >
                     <strong>{score.toFixed(1)}</strong> at <Time ms={timeMs} isWall={health.clock === 'wall'} />
                   </button>
-                  {causes.map(({ text, lost }) => (
+                  {causes.map(({ text, lost, ref }) => (
                     <p key={text}>
-                      <span className="muted">−{lost.toFixed(1)}</span> <Verbatim text={text} />
+                      <span className="muted">−{lost.toFixed(1)}</span> <Verbatim text={text} />{' '}
+                      {ref && (
+                        <code className="muted" title={`In the console: show ${ref}`}>
+                          {ref}
+                        </code>
+                      )}
                     </p>
                   ))}
                 </li>

@@ -31,7 +31,9 @@ export function HealthPane({ lanes }: HealthPaneProps) {
   const covered = whole.data.health.curve ?? health.curve;
   const isOnClock = lanes?.axis === health.clock;
   const shared = isOnClock && (!covered || overlap(covered, lanes.control.bounds)) ? lanes : undefined;
-  const bounds = covered ? padded(covered) : undefined;
+  const bounds = covered
+    ? padded({ fromMs: covered.fromMs, toMs: covered.fromMs + covered.length * covered.stepMs })
+    : undefined;
   const span = shared?.control.span ?? ownSpan ?? bounds;
   const moveOwn = (move: Move) => bounds && setOwnSpan((before) => confined(move(before ?? bounds), bounds));
   const apart = lanes && !shared && (isOnClock ? 'Not at the time of the lanes. ' : 'Not on the clock of the lanes. ');

@@ -1,12 +1,12 @@
 import { join } from 'node:path';
 import { writeTree } from '../../support/archives.ts';
 import { troubledCluster } from '../../support/metrics.ts';
-import { ingest, PAYROLL } from './workbench.ts';
+import { PAYROLL } from './workbench.ts';
 
-/** Makes a case of the sample's NameNode, with generated metrics for the minutes that its logs cover. */
-export function metricsCase(folder) {
-  const casePath = join(folder, 'payroll.spoor');
-  const metrics = writeTree(join(folder, 'metrics'), { 'metrics.out': troubledCluster(FROM, 2000, STEPS) });
-  ingest(casePath, join(PAYROLL, 'master/srv'), join(PAYROLL, 'master/var/log/hadoop'), metrics);
-  return casePath;
+const SAMPLE_BEGINS_MS = Date.parse('2026-12-30T22:54:54Z');
+
+/** The sample's NameNode, and generated metrics for the two minutes that its logs cover. */
+export function evidenceWithMetrics(folder) {
+  const metrics = writeTree(folder, { 'metrics.out': troubledCluster(SAMPLE_BEGINS_MS, 1000, 128) });
+  return [join(PAYROLL, 'master/srv'), join(PAYROLL, 'master/var/log/hadoop'), metrics];
 }

@@ -43,9 +43,54 @@ describe('the method', () => {
 });
 
 test.each([
-  ['lower', ['cpu', 'CPU %', 'cpu_usage', 'CPUUtilization', 'mem.used_percent', 'mem_pct', 'disk.used', 'net_delay_ms', 'system.load1', 'node_load1', 'ping.average_response_ms', 'cpu_temp_c', 'namenode.missingblocks', 'hdfs_used', 'net.err_in']],
-  ['higher', ['cpu.usage_idle', 'mem.available', 'node_memory_memavailable_bytes', 'disk.free', 'namenode.NumLiveDataNodes', 'node_count']],
-  [undefined, ['value', 'mem', 'mem.free', 'mem.total', 'mem.vmalloc_used', 'disk.total', 'net.bytes_recv', 'processes.idle', 'node_cpu_seconds_total', 'cpu.time_idle', 'tasks', 'upload']],
+  [
+    'lower',
+    [
+      'cpu',
+      'CPU %',
+      'cpu_usage',
+      'CPUUtilization',
+      'mem.used_percent',
+      'mem_pct',
+      'disk.used',
+      'net_delay_ms',
+      'system.load1',
+      'node_load1',
+      'ping.average_response_ms',
+      'cpu_temp_c',
+      'namenode.missingblocks',
+      'hdfs_used',
+      'net.err_in',
+    ],
+  ],
+  [
+    'higher',
+    [
+      'cpu.usage_idle',
+      'mem.available',
+      'node_memory_memavailable_bytes',
+      'disk.free',
+      'namenode.NumLiveDataNodes',
+      'node_count',
+    ],
+  ],
+  [
+    undefined,
+    [
+      'value',
+      'mem',
+      'mem.free',
+      'mem.total',
+      'mem.vmalloc_used',
+      'disk.total',
+      'net.bytes_recv',
+      'processes.idle',
+      'node_cpu_seconds_total',
+      'cpu.time_idle',
+      'tasks',
+      'upload',
+    ],
+  ],
 ])('%s is better for these names', (better, names) => {
   expect(names.filter((name) => meaningOf(name)?.better !== better)).toEqual([]);
 });
@@ -61,7 +106,8 @@ describe('on a case', () => {
     series(2, 'cpu,host=a usage', [10, 30, 50, 90]) + series(2, 'cpu,host=b usage', [30, 50, 70, 110]),
     series(2, 'net,host=a latency_ms', [10, 10, 20, 90]) + series(2, 'mem,host=a used', [7, 7, 7, 7]),
     series(3, 'net,host=a err_in', [1000, 1020, 1040, 1240, 0, 20]),
-    series(4, 'cpu,host=a usage', Array(8).fill(10)) + series(4, 'cpu,host=b usage', [90, 90, null, null, null, 90, 90, 90]),
+    series(4, 'cpu,host=a usage', Array(8).fill(10)) +
+      series(4, 'cpu,host=b usage', [90, 90, null, null, null, 90, 90, 90]),
     series(5, 'disk,host=a used_percent', [50, 50.01, 50.02]),
     series(6, 'net,host=a errors', [0, 4, 0, 4, 0, 8, 0]),
     series(7, 'ping,host=a average_response_ms', [200, 600, 1000, 1400, 1800]),
@@ -89,7 +135,9 @@ describe('on a case', () => {
     const { dips, hosts, metrics, mean } = curveOn(1);
     expect((dips[0].timeMs - day(1)) / 20_000).toSatisfy((step) => step >= 60 && step < 70);
     expect(dips[0].causes.map(({ host }) => host)).toEqual(['worker2', 'worker2', 'worker2']);
-    for (const { ref } of dips[0].causes) expect(recordsBehind(db, ref)[0].text).toMatch(new RegExp(`host=worker2.* ${dips[0].timeMs}000000$`));
+    for (const { ref } of dips[0].causes)
+      expect(recordsBehind(db, ref)[0].text).toMatch(new RegExp(`host=worker2.* ${dips[0].timeMs}000000$`));
+    expect(dips).toHaveLength(1);
     expect(hosts[0].host).toBe('worker2');
     for (const parts of [hosts, metrics]) expect(parts.reduce((sum, { lost }) => sum + lost, mean)).toBeCloseTo(100, 6);
   });
@@ -138,6 +186,8 @@ describe('on a case', () => {
   test('the report has a section', async () => {
     const out = join(newFolder(), 'report.html');
     await exportCase({ casePath, format: 'report', out, extent: { of: 'case' } });
-    expect(readFileSync(out, 'utf8')).toMatch(/Was the cluster well\?<\/h2>.*<path class="score" d="M.*<td>worker2<\/td>.*net\.bytes_recv/s);
+    expect(readFileSync(out, 'utf8')).toMatch(
+      /Was the cluster well\?<\/h2>.*<path class="score" d="M.*<td>worker2<\/td>.*net\.bytes_recv/s,
+    );
   });
 });

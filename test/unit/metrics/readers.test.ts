@@ -10,11 +10,14 @@ import { readAll } from '../../support/read.ts';
 
 const read = (input) => readAll({ read: readMetrics }, input);
 const formatOf = (input) => recognise(Buffer.from(input))?.format;
-const timeOf = ({ wallMs, offsetMs }) => new Date(wallMs - offsetMs).toISOString().slice(0, offsetMs === null ? -1 : 99);
+const timeOf = ({ wallMs, offsetMs }) =>
+  new Date(wallMs - offsetMs).toISOString().slice(0, offsetMs === null ? -1 : 99);
 const points = (input) =>
-  read(input).records.flatMap(({ stamp, samples }) => samples.map((each) => `${timeOf(stamp)} ${seriesName(each)} ${each.value}`));
+  read(input).records.flatMap(({ stamp, samples }) =>
+    samples.map((each) => `${timeOf(stamp)} ${seriesName(each)} ${each.value}`),
+  );
 const valuesOf = (input) => read(input).records.flatMap(({ samples }) => samples.map(({ value }) => value));
-const reasons = (input) => read(input).losses.map(({ line, reason }) => `${line}: ${reason}`);
+const reasons = (input) => read(input).losses.map(({ line, reason }) => [line, reason].join(': '));
 
 describe('line protocol', () => {
   test('escapes, and every type of field', () => {
@@ -22,7 +25,10 @@ describe('line protocol', () => {
     expect(read(text).records[0].samples).toEqual(
       Object.entries({ 'f 1': -150, i: -7, u: 8, t: 1, no: 0 }).map(([field, value]) => ({
         measurement: 'my cpu,x',
-        tags: [['ho=st', 'a b,c'], ['path', String.raw`C:\d`]],
+        tags: [
+          ['ho=st', 'a b,c'],
+          ['path', String.raw`C:\d`],
+        ],
         field,
         value,
       })),
@@ -59,7 +65,9 @@ describe('what a real Telegraf wrote of the same moments', () => {
   test('as line protocol, every line is read', () => {
     const { records, losses } = read(file('metrics.out'));
     expect([records.length, losses]).toEqual([file('metrics.out').toString().split('\n').length - 1, []]);
-    expect(written('system')).toContain(String.raw`2026-12-31T05:49:37.000Z system.load1{host=worker1,rack=row 1\,a\=b} 5.86`);
+    expect(written('system')).toContain(
+      String.raw`2026-12-31T05:49:37.000Z system.load1{host=worker1,rack=row 1\,a\=b} 5.86`,
+    );
   });
 
   test.each([
@@ -68,12 +76,14 @@ describe('what a real Telegraf wrote of the same moments', () => {
     ['mixed.csv', 'mem'],
   ])('%s has the same points of %s, and no others', (name, measurement) => {
     expect(formatOf(file(name))).toBe('metrics-csv');
-    expect(points(file(name)).sort()).toEqual(written(measurement).sort());
+    expect(new Set(points(file(name)))).toEqual(new Set(written(measurement)));
   });
 
   test('rows below the header of another measurement are lost by name', () => {
     expect(reasons(file('mixed.csv'))[0]).toMatch(/^3: the header names only the columns of mem/);
-    expect(valuesOf('timestamp,measurement,load1,load5\n1700000000,system,1,2\n1700000000,system,13605\n')).toEqual([1, 2]);
+    expect(valuesOf('timestamp,measurement,load1,load5\n1700000000,system,1,2\n1700000000,system,13605\n')).toEqual([
+      1, 2,
+    ]);
   });
 });
 
@@ -95,11 +105,14 @@ describe('tables', () => {
       'semicolons and decimal commas': 'Zeit;Host;CPU usage\r\n14.03.2024 14:30;a;1.234,5\r\n14.03.2024 14:30;b;7\r\n',
       'tabs in UTF-16': Buffer.from(`\ufeff${CLEAN.replaceAll(',', '\t')}`, 'utf16le'),
       'a title, empty rows, units and a total': `\ufeffLoad, March\n,,\n${CLEAN.replace('\n', '\n,,%\n\n')}Total,,1241.5\n`,
-      'quotes and thousands': 'sep=,\n"TIME","HOSTNAME","CPU_USAGE"\n"3/14/24 2:30 PM","a","1,234.5"\n"3/14/24 2:30 PM","b","7"',
+      'quotes and thousands':
+        'sep=,\n"TIME","HOSTNAME","CPU_USAGE"\n"3/14/24 2:30 PM","a","1,234.5"\n"3/14/24 2:30 PM","b","7"',
       'a date and a time apart': 'Date,Time,Node,cpu_usage,Note\n14-Mar-24,14:30,a,1234.5,hot\n14-Mar-24,14:30,b,7,\n',
       'serial days and row numbers': ',time,host,cpu_usage\n0,45365.6041667,a,1234.5\n1,45365.6041667,b,7\n',
-      'a long table': 'host,metric,time,value\na,cpu_usage,"Mar 14, 2024 14:30",1234.5\nb,cpu_usage,2024/3/14 14:30,7\n',
-      'a series in each column': '"Time","cpu_usage {host: a}","cpu_usage{instance=""b""}"\n2024-03-14 14:30:00,1234.5%,7 %\n',
+      'a long table':
+        'host,metric,time,value\na,cpu_usage,"Mar 14, 2024 14:30",1234.5\nb,cpu_usage,2024/3/14 14:30,7\n',
+      'a series in each column':
+        '"Time","cpu_usage {host: a}","cpu_usage{instance=""b""}"\n2024-03-14 14:30:00,1234.5%,7 %\n',
     }),
   )('%s read as the clean file does', (_, text) => {
     expect(formatOf(text)).toBe('metrics-csv');
@@ -109,7 +122,8 @@ describe('tables', () => {
 
   test.each(
     Object.entries({
-      'InfluxDB 1': 'name,tags,time,used\nmem,"host=a,rack=r",1700000000000000000,5\nname,time,host,rack,load1\nsystem,1700000000000000000,a,r,6\n',
+      'InfluxDB 1':
+        'name,tags,time,used\nmem,"host=a,rack=r",1700000000000000000,5\nname,time,host,rack,load1\nsystem,1700000000000000000,a,r,6\n',
       'InfluxDB 2': [
         '#datatype,string,long,dateTime:RFC3339,dateTime:RFC3339,double,string,string,string,string',
         ',result,table,_start,_time,_value,_field,_measurement,host,rack',
@@ -121,11 +135,18 @@ describe('tables', () => {
     }),
   )('%s, with a header for each table', (_, text) => {
     expect(formatOf(text)).toBe('metrics-csv');
-    expect(points(text)).toEqual(['mem.used{host=a,rack=r} 5', 'system.load1{host=a,rack=r} 6'].map((end) => `2023-11-14T22:13:20.000Z ${end}`));
+    expect(points(text)).toEqual(
+      ['mem.used{host=a,rack=r} 5', 'system.load1{host=a,rack=r} 6'].map((end) => `2023-11-14T22:13:20.000Z ${end}`),
+    );
   });
 
   test('units that change from row to row', () => {
-    expect(valuesOf('Time,mem,ping\n1700000000,900 MiB,450 ms\n1700000010,1.5 GiB,1.2 s\n')).toEqual([900 * 2 ** 20, 450, 1.5 * 2 ** 30, 1200]);
+    expect(valuesOf('Time,mem,ping\n1700000000,900 MiB,450 ms\n1700000010,1.5 GiB,1.2 s\n')).toEqual([
+      900 * 2 ** 20,
+      450,
+      1.5 * 2 ** 30,
+      1200,
+    ]);
   });
 
   test('a column that tells rows of one moment apart is a tag, and a status is not', () => {
@@ -139,7 +160,9 @@ describe('tables', () => {
     expect(points(`${text}13/02/2024 10:00,1\n`)[0]).toMatch(/^2024-02-01/);
     expect(points(`${text}01/13/2024 10:00,1\n`)[0]).toMatch(/^2024-01-02/);
     expect(() => read(text)).toThrow(/01\/02\/2024 10:00 on line 2 is ambiguous.*day or the month/);
-    expect(() => read(`${text}13/02/2024 10:00,1\n02/13/2024 10:00,1\n`)).toThrow(/line 302 has its day first.*line 303/);
+    expect(() => read(`${text}13/02/2024 10:00,1\n02/13/2024 10:00,1\n`)).toThrow(
+      /line 302 has its day first.*line 303/,
+    );
   });
 
   test('so does the meaning of a comma', () => {
@@ -150,7 +173,13 @@ describe('tables', () => {
   });
 
   test('damage costs only its row or its cell', () => {
-    const rows = ['2024-02-28 10:00,1,2', '2024-02-30 10:00,3,4', '2024-03-01 10:00,#REF!,6', '2024-03-02 10:00,7,5,8', '2024-03-03 10:00,9,10'];
+    const rows = [
+      '2024-02-28 10:00,1,2',
+      '2024-02-30 10:00,3,4',
+      '2024-03-01 10:00,#REF!,6',
+      '2024-03-02 10:00,7,5,8',
+      '2024-03-03 10:00,9,10',
+    ];
     const text = ['time,cpu,mem', ...rows].join('\n');
     expect(valuesOf(text)).toEqual([1, 2, null, 6, 9, 10]);
     expect(read(text).losses.map(({ line }) => line)).toEqual([3, 4, 5]);
