@@ -11,6 +11,7 @@ import type { Hosts } from './hosts.ts';
 import type { Concerns } from './integrity/concerns.ts';
 import { ReplayChecks } from './integrity/replay-checks.ts';
 import { Namespace } from './namespace/namespace.ts';
+import type { Node } from './namespace/tree.ts';
 import type { Call } from './operations/call.ts';
 import { CallReplay } from './operations/call-replay.ts';
 import { mergeCalls } from './operations/call-stream.ts';
@@ -82,9 +83,12 @@ export function replay(timeline: Timeline, extras: Extras, shared: Shared, seam?
     step(step) {
       stepEvents.write(step);
       checks.unpaired?.seeStep(step);
+      ns.packUnused(nodesOfSteps);
     },
     image: (image) => checks.seeImage(ns, image),
   });
+  const nodesOfSteps = (): Iterable<Node> =>
+    edits.recent.oldestFirst().flatMap(({ applied }) => (applied?.node ? [applied.node] : []));
   const calls = new CallReplay(ns, edits, events, facts, ids, timeline.kind === 'wall', checks.unpaired);
 
   const isWatched = (timeMs: number) => watch.covers(timeMs);
@@ -142,6 +146,7 @@ export function replay(timeline: Timeline, extras: Extras, shared: Shared, seam?
   const relays = new Relays(shared.hosts, requests, (call) => {
     runAsidesBefore(call.orderMs);
     calls.take(call);
+    ns.packUnused(nodesOfSteps);
   });
   const take = (call: Call) => {
     shared.onCall(call);

@@ -12,7 +12,7 @@ function seeded(seed: number) {
   };
 }
 
-function* job(number: number, random: (below: number) => number, partitions: Map<string, string[]>) {
+function* job(number: number, random: (below: number) => number, partitions: Map<string, string[]>, keep: number) {
   const user = `svc_team${number % 37}`;
   const id = `1710201600000_${String(number).padStart(4, '0')}`;
   const tableOf = (index: number) => `/warehouse/tablespace/managed/db${index % 12}/table_${index}`;
@@ -45,18 +45,19 @@ function* job(number: number, random: (below: number) => number, partitions: Map
   yield master('rename', staging, output, 'rwxr-xr-x');
   const kept = [...(partitions.get(table) ?? []), output];
   partitions.set(table, kept);
-  if (kept.length > 4) yield master('delete', kept.shift() ?? '');
+  if (kept.length > keep) yield master('delete', kept.shift() ?? '');
 }
 
-export function* busyCluster(): Generator<[Call, number]> {
+/** Each table keeps its last `keep` partitions. */
+export function* busyCluster(keep = 4): Generator<[Call, number]> {
   const random = seeded(1);
   const partitions = new Map<string, string[]>();
   let jobs = 0;
-  const running = Array.from({ length: JOBS_AT_ONCE }, () => job(jobs++, random, partitions));
+  const running = Array.from({ length: JOBS_AT_ONCE }, () => job(jobs++, random, partitions, keep));
   for (let timeMs = START_MS; ;) {
     const slot = random(JOBS_AT_ONCE);
     const next = running[slot].next();
-    if (next.done) running[slot] = job(jobs++, random, partitions);
+    if (next.done) running[slot] = job(jobs++, random, partitions, keep);
     else yield [next.value, (timeMs += random(4))];
   }
 }

@@ -49,6 +49,7 @@ class Adoption {
     this.#image = survey.load();
     this.#isComplete = survey.complete;
     this.#followedUntilMs = followedUntilMs;
+    ns.packer.restoreInodes(ns.tree.root, false);
     this.#sleepers = new Sleepers(this.#image, ns.files, ns.byInode);
     for (const files of [ns.lost, ns.retained, ns.byInode.values().map(({ file }) => file)]) {
       for (const file of files) if (file.inode !== null) this.#known.set(file.inode, file);

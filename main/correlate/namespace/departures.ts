@@ -42,6 +42,10 @@ export class Departures {
     return null;
   }
 
+  nodes(): Iterable<Node> {
+    return this.#inOrder.oldestFirst().map(({ node }) => node);
+  }
+
   carry(tape: Tape): void {
     tape.queue(DEPARTURE, this.#inOrder);
     tape.map(cell(), DEPARTURE, this.#lastFrom);

@@ -6,6 +6,7 @@ import { childPath, isInTrash } from '../paths.ts';
 import { Departures } from './departures.ts';
 import { FILE, Files, type FileObserver, type TrackedFile } from './files.ts';
 import { moveAdder, refuseRunaway } from './moves.ts';
+import { Packer } from './packing.ts';
 import type { Sleepers } from './sleepers.ts';
 import { Snapshots } from './snapshots.ts';
 import { beginHold, endHold, exactly, hasFile, MOMENT, Tree, type FileNode, type Moment, type Node } from './tree.ts';
@@ -29,8 +30,9 @@ export class Namespace {
   when: Moment = exactly(null);
   /** The unbroken run of edits that vouches for the present, or null while only the audit log does. */
   run: number | null = null;
-  /** The live files that are awake and whose inode is known. `nodeOf` finds the others too. */
+  /** The live files that are awake and unpacked, and whose inode is known. `nodeOf` finds the others too. */
   readonly byInode = new Map<number, FileNode>();
+  readonly packer = new Packer(this.byInode);
   /** The files from images that no log has named. They are in neither `byInode` nor `lost`. */
   readonly sleepers = new Set<Sleepers>();
   /** Files that left their path unseen. A later image may say where they went. */
@@ -188,6 +190,7 @@ export class Namespace {
 
   /** The live file with this inode. */
   nodeOf(inode: number): FileNode | undefined {
+    if (!this.byInode.has(inode)) this.packer.restoreInodes(this.tree.root, true);
     let node = this.byInode.get(inode);
     for (const each of this.sleepers) node ??= each.wakeInode(inode);
     return node;
@@ -195,7 +198,7 @@ export class Namespace {
 
   /** Shows every live file, and wakes none. */
   visitFiles(visit: (node: FileNode) => void): void {
-    for (const node of this.tree.root.subtree()) {
+    for (const node of this.tree.root.view()) {
       if (hasFile(node)) visit(node);
       node.asleep?.sleepers.walk(node, node.asleep.row, node.path, visit);
     }
@@ -378,6 +381,13 @@ export class Namespace {
     this.loseTrack();
   }
 
+  /** Call between changes. `held` gives the nodes that the caller still refers to. */
+  packUnused(held: () => Iterable<Node>): void {
+    const { root, made } = this.tree;
+    if (!this.packer.isDue(made)) return;
+    this.packer.sweep(root, made, new Set([...held(), ...this.departures.nodes(), ...this.snapshots.pastNodes()]));
+  }
+
   /** Writes out every file that is still followed. */
   finish(): void {
     const held = this.retained.size > 0 ? this.snapshots.heldFiles() : new Set();
@@ -388,7 +398,7 @@ export class Namespace {
       if (node.file) this.files.finish(node.file, isInTrash(node.path) ? 'trash' : 'live');
       this.tree.vacate(node);
     };
-    for (const node of this.tree.root.subtree()) {
+    for (const node of this.tree.root.view()) {
       finishLive(node);
       node.asleep?.sleepers.walk(node, node.asleep.row, node.path, finishLive);
     }

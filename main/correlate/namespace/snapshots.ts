@@ -60,6 +60,11 @@ export class Snapshots {
     entryOf(names, name, () => []).push(past);
   }
 
+  *pastNodes(): Generator<Node> {
+    for (const names of this.#past.values())
+      for (const pasts of names.values()) for (const { node } of pasts) yield node;
+  }
+
   /** Forgets everything, for an image to say afresh, and hands back the names that had left. */
   reset(): Map<Node, Map<string, PastName[]>> {
     const past = this.#past;

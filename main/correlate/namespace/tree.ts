@@ -25,13 +25,22 @@ export interface SleepingChildren {
   row: number;
 }
 
+/** A folder's children, put away to save memory. */
+export interface Packed {
+  readonly count: number;
+  /** Nodes to look at and then forget. */
+  copies(folder: Node): Node[];
+  /** Nodes to take their places again. */
+  unpack(folder: Node): Node[];
+}
+
 /** A path. One with no file is a ghost: something named it, and it is empty or nobody knows. */
 export class Node {
   name: string;
   path: string;
   parent: Node | null;
-  /** Those that are awake. */
-  children: Map<string, Node> | null = null;
+  #children: Map<string, Node> | Packed | null = null;
+  #wasUsed = false;
   asleep: SleepingChildren | null = null;
   file: TrackedFile | null = null;
   hold: Hold | null = null;
@@ -62,6 +71,35 @@ export class Node {
     this.generation = generation;
   }
 
+  /** Those that are awake. */
+  get children(): Map<string, Node> | null {
+    this.#wasUsed = true;
+    const children = this.#children;
+    if (children === null || children instanceof Map) return children;
+    return (this.#children = new Map(children.unpack(this).map((child) => [child.name, child])));
+  }
+
+  set children(children: Map<string, Node> | null) {
+    this.#children = children;
+  }
+
+  /** Null if it never had any. Asking unpacks nothing. */
+  childCount(): number | null {
+    const children = this.#children;
+    return children instanceof Map ? children.size : (children?.count ?? null);
+  }
+
+  pack(children: Packed): void {
+    this.#children = children;
+  }
+
+  /** Its unpacked children, and whether anything has asked for them since the last review. */
+  review(): { children: Node[]; wasUsed: boolean } {
+    const wasUsed = this.#wasUsed;
+    this.#wasUsed = false;
+    return { children: this.#children instanceof Map ? [...this.#children.values()] : [], wasUsed };
+  }
+
   childNamed(name: string): Node | undefined {
     return this.children?.get(name) ?? this.asleep?.sleepers.child(this, this.asleep.row, name);
   }
@@ -83,6 +121,19 @@ export class Node {
     const nodes: Node[] = [this];
     for (const node of nodes) if (node.children) for (const child of node.children.values()) nodes.push(child);
     return nodes;
+  }
+
+  /** The same nodes in the same order, for a last look: those that are packed stay so, and copies are shown. */
+  *view(): Generator<Node> {
+    yield this;
+    const folders: Node[] = [this];
+    for (const folder of folders) {
+      const children = folder.#children;
+      for (const child of children instanceof Map ? children.values() : (children?.copies(folder) ?? [])) {
+        if (child.#children) folders.push(child);
+        yield child;
+      }
+    }
   }
 }
 
@@ -144,6 +195,8 @@ export class Tree {
   /** Rises each time changes may have gone unlogged. What was certain before then is no longer. */
   generation = 0;
   root = new Node('', null, 0);
+  /** How many nodes `child` has made. */
+  made = 0;
   readonly #folders = new Map<string, Node>();
   readonly #looseHolds = new Map<string, number>();
   readonly #facts: Facts;
@@ -188,6 +241,7 @@ export class Tree {
     if (node && this.#isCurrent(node)) return node;
     if (node) this.dropGhost(node);
     node = new Node(name, parent, this.generation, path);
+    this.made++;
     node.certain = this.isCertain(parent) || parent.file?.type === 'file';
     (parent.children ??= new Map()).set(name, node);
     return node;

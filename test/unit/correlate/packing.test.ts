@@ -1,0 +1,55 @@
+import * as fc from 'fast-check';
+import { expect, test, vi } from 'vitest';
+import { Packer, PACKING } from '../../../main/correlate/namespace/packing.ts';
+import { busyCluster, writeCalls } from '../../bench/workload.ts';
+import { writeTree } from '../../support/archives.ts';
+import { buildCase } from '../../support/cases.ts';
+import { imagedEvidence } from '../../support/imaged.ts';
+import { PAYROLL, FIXTURES, scratchFolders } from '../../support/paths.ts';
+import { Random } from '../../support/random.ts';
+import { tangledLines } from '../../support/tangle.ts';
+
+const scratch = scratchFolders();
+const TABLES = ['file', 'hold', 'event', 'past_attributes', 'access', 'replica', 'candidate', 'findings'];
+
+async function rowsOf(evidence: string) {
+  const { rows } = await buildCase(scratch(), [evidence], 'UTC');
+  return TABLES.map((table) => rows(`SELECT * FROM ${table}`));
+}
+
+/** Returns how many folders were packed. */
+async function expectSameWhenPacked(evidence: string) {
+  const plain = await rowsOf(evidence);
+  using pack = vi.spyOn(Packer.prototype, 'pack');
+  using _ = vi.spyOn(PACKING, 'fewNodes', 'get').mockReturnValue(0);
+  using _small = vi.spyOn(PACKING, 'fewestLeaves', 'get').mockReturnValue(1);
+  using _always = vi.spyOn(Packer.prototype, 'isDue').mockReturnValue(true);
+  expect(await rowsOf(evidence)).toEqual(plain);
+  return pack.mock.results.filter(({ value }) => value).length;
+}
+
+test.each([
+  ['jobs, with edits', (folder) => writeCalls(`${folder}/audit`, busyCluster().take(2500), `${folder}/edits`)],
+  ['tangled calls', (folder) => writeTree(folder, { audit: tangledLines(new Random('packed'), 1500).join('') })],
+])('packing folders at every chance changes no row: %s', async (_, write) => {
+  const folder = scratch();
+  write(folder);
+  expect(await expectSameWhenPacked(folder)).toBeGreaterThan(10);
+});
+
+test('nor does it in recordings', async () => {
+  for (const folder of [`${PAYROLL}/master/srv`, `${FIXTURES}/recorded/namespace`])
+    await expectSameWhenPacked(folder);
+});
+
+test('nor in random histories with images', async () => {
+  let packed = 0;
+  await fc.assert(
+    fc.asyncProperty(
+      imagedEvidence,
+      async (files) => void (packed += await expectSameWhenPacked(writeTree(scratch(), files))),
+    ),
+    { seed: Number(process.env.SEED ?? 7), numRuns: Number(process.env.RUNS ?? 3), endOnFailure: true },
+  );
+  expect(packed).toBeGreaterThan(0);
+});
