@@ -49,11 +49,6 @@ function replayNewLogs(db: Database, report: PhaseReporter): void {
   const { checkpoint } = saved;
   const rows = tablesOf(db);
   const facts = new FactWriter(rows);
-  const ends = db.prepare<[], [number, number, number]>(
-    "SELECT claim_id, first_event_id, last_event_id FROM claim WHERE claim_id <= (SELECT value FROM checkpoint WHERE name = 'context')",
-  );
-  for (const [id, ...eventIds] of ends.raw().iterate())
-    for (const eventId of eventIds) facts.bookmarks.noteContext(id, eventId);
   rewind(db, checkpoint.replayed, exhibits);
 
   const replayed = correlate(exhibits, facts, report, checkpoint.wasHopeful, checkpoint);

@@ -8,6 +8,9 @@ import { lastRowsOf } from './checkpoint.ts';
 /** A file or hold that was open at the checkpoint has been written since, and will be again. */
 const WRITTEN_AGAIN = ['file', 'hold'];
 
+/** The steps after the replay start again from empty tables, but for these, which `writeClaims` brings up to date. */
+const BROUGHT_UP_TO_DATE = ['claim', 'claimed_job'];
+
 /** `replayed` are the hashes of the logs that will not be read again. `exhibits` are all the evidence, old and new. */
 export function rewind(db: Database, replayed: string[], exhibits: Exhibit[]): void {
   const lastRows = lastRowsOf(db);
@@ -21,7 +24,7 @@ export function rewind(db: Database, replayed: string[], exhibits: Exhibit[]): v
   ).run(JSON.stringify(replayed));
   renumberSources(db, exhibits);
 
-  const lasting = new Set([...tablesIn(KEPT_TABLES), ...lastRows.keys(), 'loss', 'derivation']);
+  const lasting = new Set([...tablesIn(KEPT_TABLES), ...lastRows.keys(), ...BROUGHT_UP_TO_DATE, 'loss', 'derivation']);
   const tables = db.prepare<[], string>(`SELECT name FROM sqlite_schema WHERE type = 'table'`).pluck().all();
   for (const table of tables) if (!lasting.has(table)) db.exec(`DELETE FROM ${table}`);
   for (const table of WRITTEN_AGAIN) replaceOnInsert(db, table, lastRows.get(table) ?? 0);

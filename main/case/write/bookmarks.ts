@@ -1,6 +1,12 @@
 import { cell } from '../../correlate/checkpoint/codecs.ts';
-import { pair, type Tape } from '../../correlate/checkpoint/tape.ts';
+import { pair, Restoring, type Tape } from '../../correlate/checkpoint/tape.ts';
 import { COPYING } from '../../correlate/paths.ts';
+
+/** The last context at a checkpoint, and those that could still get events. */
+export interface Resumed {
+  lastContextId: number;
+  open: number[];
+}
 
 /** Notes where the later steps must look, as rows go by. To index or search for these would slow every ingest. */
 export class Bookmarks {
@@ -12,6 +18,8 @@ export class Bookmarks {
   readonly copyListHolds: number[] = [];
   /** The holds of MapReduce's list of splits. */
   readonly splitFileHolds: number[] = [];
+  /** Set in a case that is being continued. */
+  resumed: Resumed | null = null;
   /** The first and last event of each caller context, side by side. */
   #ends = new Uint32Array(1 << 10);
 
@@ -42,13 +50,13 @@ export class Bookmarks {
   }
 
   /** Only the `open` contexts can have more events. The ends of the others are in their claims. */
-  carry(tape: Tape, open: number[]): void {
+  carry(tape: Tape, lastContextId: number, open: number[]): void {
+    if (tape instanceof Restoring) this.resumed = { lastContextId, open };
     for (const holds of [this.attemptHolds, this.copyingHolds, this.copyListHolds, this.splitFileHolds])
       tape.list(cell(), holds);
     for (const id of open) {
       const ends = tape.value<[number, number]>(pair(cell(), cell()), [this.firstEventOf(id), this.lastEventOf(id)]);
       for (const eventId of ends) this.noteContext(id, eventId);
-      this.#ends.set(ends, 2 * id);
     }
   }
 }

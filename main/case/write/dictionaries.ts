@@ -104,7 +104,7 @@ export class Dictionaries {
     tape.map(cell(), cell(), this.#contexts);
     this.#kindCount = tape.value(cell(), this.#kindCount);
     this.#contextCount = tape.value(cell(), this.#contextCount);
-    const ofTokens = [...tape.seen(CONTEXT)].flatMap(({ memo }) => (typeof memo === 'number' ? memo : []));
+    const ofTokens = CONTEXT.seen(tape).flatMap(({ memo }) => (typeof memo === 'number' ? memo : []));
     return [...new Set([...this.#contexts.values(), ...ofTokens])];
   }
 }

@@ -223,7 +223,8 @@ export class FactWriter implements Facts {
   }
 
   carry(tape: Tape, { event, hold, file }: Ids): void {
-    this.bookmarks.carry(tape, this.#ids.carry(tape));
+    const openContexts = this.#ids.carry(tape);
+    this.bookmarks.carry(tape, this.#ids.lastRows.context, openContexts);
     tape.each(pair(cell<number>(), cell<number>()), this.#merges, (ids) => this.sameFile(...ids));
     this.#counts = tape.value(
       fields({ past_attributes: cell(), further_citation: cell(), candidate: cell() }),

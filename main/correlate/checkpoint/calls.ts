@@ -3,15 +3,19 @@ import type { AuditRecord, Context, Reading } from '../../readers/audit/record.t
 import type { Place } from '../facts.ts';
 import type { Call, Origin } from '../operations/call.ts';
 import type { Source } from '../source.ts';
-import { cell, converted, forgotten, nullable, optional, record, shared, type Fields } from './codecs.ts';
+import { always, cell, converted, nullable, optional, record, shared, type Fields } from './codecs.ts';
 import { listOf, type Codec, type Tape } from './tape.ts';
 
-/** A source's id depends on the names of all the others, so it is carried as its place among the replayed logs. */
-const replayedLogs = new WeakMap<Tape, { sources: Source[]; places: Map<number, number> }>();
+const noLogs = () => ({ sources: [] as Source[], places: new Map<number, number>() });
+const logsOn = (tape: Tape) => tape.memoryOf(noLogs, noLogs);
 
-/** Call before anything that holds a source is carried. */
-export function introduceLogs(tape: Tape, sources: Source[]): void {
-  replayedLogs.set(tape, { sources, places: new Map(sources.map(({ id }, place) => [id, place])) });
+/**
+ * Call before anything that holds a source is carried. A source's id depends on the names of all the others, so it is
+ * carried as its place among the replayed logs.
+ */
+export function introduceLog(tape: Tape, source: Source): void {
+  const { sources, places } = logsOn(tape);
+  places.set(source.id, sources.push(source) - 1);
 }
 
 function known<Value>(value: Value | undefined): Value {
@@ -19,8 +23,8 @@ function known<Value>(value: Value | undefined): Value {
   return value;
 }
 
-const placeOf = (sourceId: number, tape: Tape) => known(replayedLogs.get(tape)?.places.get(sourceId));
-const sourceAt = (place: number, tape: Tape) => known(replayedLogs.get(tape)?.sources[place]);
+const placeOf = (sourceId: number, tape: Tape) => known(logsOn(tape).places.get(sourceId));
+const sourceAt = (place: number, tape: Tape) => known(logsOn(tape).sources[place]);
 
 export const SOURCE: Codec<Source> = converted(cell<number>(), ({ id }, tape) => placeOf(id, tape), sourceAt);
 export const SOURCE_ID: Codec<number> = converted(cell<number>(), placeOf, (place, tape) => sourceAt(place, tape).id);
@@ -28,7 +32,7 @@ export const SOURCE_ID: Codec<number> = converted(cell<number>(), placeOf, (plac
 export const PLACE = record<Place>({ sourceId: SOURCE_ID, line: cell(), offset: cell(), length: cell() });
 
 /** Its memo is its row's number, which a later event with the same token must get too. */
-export const CONTEXT = shared<Context>(() => ({ text: cell(), routedIp: cell(), memo: cell() as Codec<unknown> }));
+export const CONTEXT = shared(record<Context>({ text: cell(), routedIp: cell(), memo: cell() as Codec<unknown> }));
 
 const READING: Fields<Reading> = {
   src: cell(),
@@ -47,8 +51,8 @@ const RECORD = record<AuditRecord>({
   allowed: cell(),
   ugi: record({ text: cell(), user: cell(), realUser: cell() }),
   address: record({ ip: cell(), host: cell() }),
-  cmd: record({ name: cell(), options: cell(), memo: forgotten<unknown>() }),
-  srcToken: forgotten(),
+  cmd: record({ name: cell(), options: cell(), memo: always(null) }),
+  srcToken: always(null),
   ...READING,
   doubt: nullable(record({ splits: listOf(record(READING)), spellings: listOf(record(READING)) })),
 });
@@ -64,13 +68,15 @@ const ORIGIN = record<Origin>({
   isRelayed: optional(cell()),
 });
 
-export const CALL = shared<Call>(() => ({
-  record: RECORD,
-  source: SOURCE,
-  orderMs: cell(),
-  timeMs: cell(),
-  timeBasis: cell(),
-  meaning: record({ op: cell(), edit: cell() }),
-  origin: nullable(ORIGIN),
-  mayBeUpload: cell(),
-}));
+export const CALL = shared(
+  record<Call>({
+    record: RECORD,
+    source: SOURCE,
+    orderMs: cell(),
+    timeMs: cell(),
+    timeBasis: cell(),
+    meaning: record({ op: cell(), edit: cell() }),
+    origin: nullable(ORIGIN),
+    mayBeUpload: cell(),
+  }),
+);

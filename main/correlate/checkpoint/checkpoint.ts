@@ -6,7 +6,7 @@ import type { Source } from '../source.ts';
 import type { AuditSurvey } from '../survey/audit.ts';
 import type { Survey } from '../survey/survey.ts';
 import type { Timeline } from '../timelines.ts';
-import { introduceLogs } from './calls.ts';
+import { introduceLog } from './calls.ts';
 import { ANY_NUMBER, cell, converted, mapOf, record } from './codecs.ts';
 import { obstacleIn, premisesOf } from './premises.ts';
 import { checkpointMsOf, NOT_LATER, Seam } from './seam.ts';
@@ -112,11 +112,8 @@ export class Checkpoint {
 
 /** What reading each log showed of it. */
 function carryLogs(tape: Tape, logs: AuditLog[]): void {
-  introduceLogs(
-    tape,
-    logs.map(({ source }) => source),
-  );
   for (const { source, clock } of logs) {
+    introduceLog(tape, source);
     source.records = tape.value(cell(), source.records);
     source.unread = tape.value(cell(), source.unread);
     source.otherLines = tape.value(cell(), source.otherLines);

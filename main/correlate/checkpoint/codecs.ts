@@ -1,5 +1,5 @@
 /** The parts from which a type's codec is put together. */
-import { listOf, pair, type Cell, type Codec, type Restoring, type Saving } from './tape.ts';
+import { listOf, pair, type Cell, type Codec, type Tape } from './tape.ts';
 
 /** For a text, a flag, a finite number or null. */
 export function cell<Value extends Cell>(): Codec<Value> {
@@ -14,14 +14,13 @@ export const ANY_NUMBER: Codec<number> = {
   get: (tape) => Number(tape.get()),
 };
 
-/** For a field that is only a cache, or that has one value wherever a checkpoint is kept. */
-export function always<const Value>(value: Value): Codec<Value> {
-  return { put() {}, get: () => value };
-}
+const UNSAVED = new WeakSet<object>();
 
-/** For a field that only spares a look-up. It comes back null. */
-export function forgotten<Value>(): Codec<Value | null> {
-  return { put() {}, get: () => null };
+/** For a field that has one value wherever a checkpoint is kept, or that can start again from it. */
+export function always<Value>(value: NoInfer<Value>): Codec<Value> {
+  const codec = { put() {}, get: () => value };
+  UNSAVED.add(codec);
+  return codec;
 }
 
 function unless<Value, None extends null | undefined>(none: None, codec: Codec<Value>): Codec<Value | None> {
@@ -40,8 +39,8 @@ export const optional = <Value>(codec: Codec<Value>) => unless(undefined, codec)
 /** Carries a value in another form. */
 export function converted<Value, Saved>(
   codec: Codec<Saved>,
-  save: (value: Value, tape: Saving) => Saved,
-  restore: (saved: Saved, tape: Restoring) => Value,
+  save: (value: Value, tape: Tape) => Saved,
+  restore: (saved: Saved, tape: Tape) => Value,
 ): Codec<Value> {
   return { put: (tape, value) => codec.put(tape, save(value, tape)), get: (tape) => restore(codec.get(tape), tape) };
 }
@@ -62,57 +61,77 @@ export function setOf<Item>(codec: Codec<Item>): Codec<Set<Item>> {
   );
 }
 
+/** One bit says whether each has changed. */
+const MAX_FIELDS = 30;
+
 /** A codec for every field, so that a field cannot be added to a type without saying how it is carried. */
 export type Fields<Value> = {
   [Key in keyof Required<Value> as Value[Key] extends (...args: never) => unknown ? never : Key]: Codec<Value[Key]>;
 };
 
-function fieldwise<Value>(fields: Fields<Value>) {
-  const keys = Object.keys(fields) as (keyof Value)[];
-  const codecs: Codec<Value[keyof Value]>[] = Object.values(fields);
+/**
+ * For an object that has one owner. Most fields are as in the last object of the kind, and only the others are saved.
+ * Give `make` for an object of a class.
+ */
+export function record<Value>(fields: NoInfer<Fields<Value>>, make = () => ({}) as NoInfer<Value>): Codec<Value> {
+  const all = Object.entries(fields as Record<string, Codec<unknown>>).map(([key, codec]) => ({
+    key: key as keyof Value,
+    codec,
+  }));
+  const saved = all.filter(({ codec }) => !UNSAVED.has(codec));
+  const unsaved = all.filter(({ codec }) => UNSAVED.has(codec));
+  if (saved.length > MAX_FIELDS) throw new Error(`A record has ${MAX_FIELDS} fields at most.`);
+  const noneYet = (): unknown[] => saved.map(() => NaN);
   return {
-    put: (tape: Saving, value: Value) => {
-      for (let index = 0; index < keys.length; index++) codecs[index]?.put(tape, value[keys[index] as keyof Value]);
+    put(tape, value) {
+      const last = tape.memoryOf(saved, noneYet);
+      let [changed, index] = [0, 0];
+      for (const { key } of saved) {
+        const field = value[key];
+        if (field !== last[index] || (typeof field === 'object' && field !== null)) changed |= 1 << index;
+        last[index++] = field;
+      }
+      tape.put(changed);
+      for (index = 0; changed > 0; changed >>= 1, index++) if (changed & 1) saved[index]?.codec.put(tape, last[index]);
     },
-    fill: (tape: Restoring, value: Value) => {
-      for (const [index, codec] of codecs.entries()) value[keys[index] as keyof Value] = codec.get(tape);
+    get(tape) {
+      const [last, value] = [tape.memoryOf(saved, noneYet), make()];
+      let [changed, index] = [Number(tape.get()), 0];
+      for (const { key, codec } of saved) {
+        if (changed & 1) last[index] = codec.get(tape);
+        value[key] = last[index++] as Value[keyof Value];
+        changed >>= 1;
+      }
+      for (const { key, codec } of unsaved) value[key] = codec.get(tape) as Value[keyof Value];
       return value;
     },
   };
 }
 
-const blank = <Value>() => ({}) as Value;
-
-/** For a plain object that has one owner. */
-export function record<Value>(fields: NoInfer<Fields<Value>>): Codec<Value> {
-  const { put, fill } = fieldwise<Value>(fields);
-  return { put, get: (tape) => fill(tape, blank()) };
+export interface Shared<Value> extends Codec<Value> {
+  /** Those that have been saved or restored so far. */
+  seen: (tape: Tape) => Value[];
+  isSaved: (tape: Tape, value: Value) => boolean;
 }
 
-/** For an object that many may hold. It is saved once, and comes back as one. Its fields may lead back to it. */
-export function shared<Value extends object>(
-  fields: () => NoInfer<Fields<Value>>,
-  make: () => Value = blank,
-): Codec<Value> {
-  let parts: ReturnType<typeof fieldwise<Value>> | undefined;
-  const partsOf = () => (parts ??= fieldwise<Value>(fields()));
-  const codec: Codec<Value> = {
+/** For an object that many may hold, and that holds none of its own kind. It is saved once, and comes back as one. */
+export function shared<Value extends object>(codec: Codec<Value>): Shared<Value> {
+  const noneYet = () => ({ objects: [] as Value[], numbers: new Map<Value, number>() });
+  return {
     put(tape, value) {
-      const numbers = tape.numbersOf(codec);
+      const { objects, numbers } = tape.memoryOf(noneYet, noneYet);
       const number = numbers.get(value);
       tape.put(number ?? null);
       if (number !== undefined) return;
-      numbers.set(value, numbers.size);
-      tape.later(() => partsOf().put(tape, value));
+      numbers.set(value, objects.push(value) - 1);
+      codec.put(tape, value);
     },
     get(tape) {
-      const [objects, number] = [tape.seen(codec), tape.get()];
-      if (number !== null) return objects[Number(number)] as Value;
-      const value = make();
-      objects.push(value);
-      tape.later(() => partsOf().fill(tape, value));
-      return value;
+      const [{ objects }, number] = [tape.memoryOf(noneYet, noneYet), tape.get()];
+      if (number === null) objects.push(codec.get(tape));
+      return objects.at(Number(number ?? -1)) as Value;
     },
+    seen: (tape) => tape.memoryOf(noneYet, noneYet).objects,
+    isSaved: (tape, value) => tape.memoryOf(noneYet, noneYet).numbers.has(value),
   };
-  return codec;
 }

@@ -1,6 +1,5 @@
 /** What a replay of audit logs rested on. Only while all of it still holds is going on the same as starting again. */
 import { READERS } from '../../readers/registry.ts';
-import { YARN_READERS } from '../../readers/yarn/readers.ts';
 import type { AuditLog } from '../operations/call-stream.ts';
 import type { Extras } from '../replay.ts';
 import { readBy, type Source } from '../source.ts';
@@ -23,7 +22,7 @@ const NOT_CARRIED: Record<keyof Survey, string | null> = {
 };
 
 /** The readers whose records only the steps after the replay use. */
-const AFTER_THE_REPLAY = new Set<unknown>(Object.values(YARN_READERS).flat());
+const AFTER_THE_REPLAY = new Set<unknown>([READERS.jobs, READERS.queries, READERS.metrics, READERS.logins, READERS.groups, READERS.fieldSchemas].flat());
 
 /** Why this evidence can have no checkpoint, or null if it can. */
 export function obstacleIn(sources: Source[], survey: Survey, timelines: Timeline[]): string | null {
@@ -43,7 +42,7 @@ export function premisesOf(sources: Source[], logs: AuditLog[], { nameservice }:
   );
   const ofLogs = (premise: (source: Source) => unknown) => logs.map(({ source }) => premise(source));
   const premises = {
-    'the new evidence is not only audit logs and job records': others.map(({ sha256, host }) => [sha256, host]),
+    'the new evidence is of a kind that may bear on the earlier logs': others.map(({ sha256, host }) => [sha256, host]),
     'the zone of a log in the case changes': ofLogs(({ declaredZone, correction, timeBasis, firstMs, lastMs }) => [
       declaredZone,
       correction,
@@ -52,6 +51,7 @@ export function premisesOf(sources: Source[], logs: AuditLog[], { nameservice }:
       lastMs,
     ]),
     'a log in the case gets another name or host': ofLogs(({ names, host }) => [names[0], host]),
+    'other auth_to_local rules come to apply': logs[0]?.names?.grounds ?? null,
     'the name service gets another name': nameservice,
   };
   return new Map(Object.entries(premises).map(([reason, premise]) => [reason, JSON.stringify(premise)]));

@@ -1,5 +1,5 @@
 /** State as a flat run of JSON values, in pages. The same state always gives the same pages. */
-import type { Queue } from '../collections.ts';
+import { entryOf, type Queue } from '../collections.ts';
 
 export type Cell = string | number | boolean | null;
 
@@ -22,9 +22,6 @@ export abstract class Tape {
   /** Saving gives back what it was given. Restoring gives what was saved in its place. */
   abstract value<Value>(codec: Codec<Value>, value: Value): Value;
 
-  /** The objects of a `shared` codec that have passed so far. */
-  abstract seen<Value extends object>(codec: Codec<Value>): Iterable<Value>;
-
   /** Restoring gives each item to `add`. */
   abstract each<Item>(codec: Codec<Item>, items: Iterable<Item>, add: (item: Item) => unknown): void;
 
@@ -44,21 +41,16 @@ export abstract class Tape {
     this.each(pair(keys, values), map, ([key, value]) => map.set(key, value));
   }
 
-  readonly #waiting: (() => void)[] = [];
+  readonly #memories = new Map<object, unknown>();
 
-  /** A shared object's fields wait their turn, so that no chain of objects can overflow the stack. */
-  later(work: () => void): void {
-    this.#waiting.push(work);
-  }
-
-  protected catchUp(): void {
-    for (let work; (work = this.#waiting.pop());) work();
+  /** What a codec remembers on this tape. */
+  memoryOf<Memory>(codec: object, make: () => Memory): Memory {
+    return entryOf(this.#memories, codec, make) as Memory;
   }
 }
 
 export class Saving extends Tape {
   readonly #onPage: (page: string) => void;
-  readonly #numbers = new Map<object, Map<object, number>>();
   #cells: Cell[] = [];
 
   constructor(onPage: (page: string) => void) {
@@ -75,20 +67,9 @@ export class Saving extends Tape {
     this.#cells = [];
   }
 
-  numbersOf<Value extends object>(codec: Codec<Value>): Map<Value, number> {
-    let numbers = this.#numbers.get(codec);
-    if (!numbers) this.#numbers.set(codec, (numbers = new Map()));
-    return numbers as Map<Value, number>;
-  }
-
   value<Value>(codec: Codec<Value>, value: Value): Value {
     codec.put(this, value);
-    this.catchUp();
     return value;
-  }
-
-  seen<Value extends object>(codec: Codec<Value>): Iterable<Value> {
-    return this.numbersOf(codec).keys();
   }
 
   each<Item>(codec: Codec<Item>, items: Iterable<Item>): void {
@@ -98,7 +79,6 @@ export class Saving extends Tape {
 
 export class Restoring extends Tape {
   readonly #pages: Iterator<string>;
-  readonly #objects = new Map<object, object[]>();
   #cells: Cell[] = [];
   #at = 0;
 
@@ -117,15 +97,7 @@ export class Restoring extends Tape {
   }
 
   value<Value>(codec: Codec<Value>): Value {
-    const value = codec.get(this);
-    this.catchUp();
-    return value;
-  }
-
-  seen<Value extends object>(codec: Codec<Value>): Value[] {
-    let objects = this.#objects.get(codec);
-    if (!objects) this.#objects.set(codec, (objects = []));
-    return objects as Value[];
+    return codec.get(this);
   }
 
   each<Item>(codec: Codec<Item>, _items: Iterable<Item>, add: (item: Item) => unknown): void {

@@ -55,6 +55,11 @@ export class UserNames {
     return this.#sets.length > 0;
   }
 
+  /** All that the names depend on. */
+  get grounds(): (string | null)[] {
+    return [this.#realm, ...this.#sets.map(({ source }) => source.sha256)];
+  }
+
   shorten = (name: string): string | null => (/[/@]/.test(name) ? this.of(name).user : name);
 
   of(principal: string): ShortName {

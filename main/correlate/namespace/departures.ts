@@ -1,9 +1,10 @@
-import { cell, shared } from '../checkpoint/codecs.ts';
+import { cell, record, shared } from '../checkpoint/codecs.ts';
+import { NODE } from '../checkpoint/nodes.ts';
 import type { Tape } from '../checkpoint/tape.ts';
 import { Queue } from '../collections.ts';
 import { namesOf, parentOf } from '../paths.ts';
 import type { TrackedFile } from './files.ts';
-import { NODE, type Node } from './tree.ts';
+import type { Node } from './tree.ts';
 
 /** Longer than any caller looks back. */
 const MEMORY_MS = 5000;
@@ -14,7 +15,7 @@ interface Departure {
   timeMs: number;
 }
 
-const DEPARTURE = shared<Departure>(() => ({ node: NODE, path: cell(), timeMs: cell() }));
+const DEPARTURE = shared(record<Departure>({ node: NODE, path: cell(), timeMs: cell() }));
 
 /** The names that were deleted or moved in the last moments. A read may be logged after the change that it came before. */
 export class Departures {

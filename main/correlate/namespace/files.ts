@@ -1,5 +1,5 @@
 import type { Block, FileType, Ownership } from '../../readers/common/inode.ts';
-import { always, cell, nullable, shared } from '../checkpoint/codecs.ts';
+import { cell, record, shared } from '../checkpoint/codecs.ts';
 import type { Tape } from '../checkpoint/tape.ts';
 import { entryOf } from '../collections.ts';
 import type { Access, Attributes, Facts, File, FileSetting, FileState, Ids, Place } from '../facts.ts';
@@ -36,31 +36,7 @@ export class TrackedFile implements File {
   }
 }
 
-export const ACCESS = shared<Access>(() => ({ owner: cell(), group: cell(), mode: cell(), acl: cell() }));
-
-/** Blocks come only from edits and images, which leave no checkpoint. */
-export const FILE = shared<TrackedFile>(
-  () => ({
-    fileId: cell(),
-    inode: cell(),
-    type: cell(),
-    createdMs: cell(),
-    deletedMs: cell(),
-    access: nullable(ACCESS),
-    size: cell(),
-    replication: cell(),
-    attributesFromMs: cell(),
-    lastHoldId: cell(),
-    knownSinceMs: cell(),
-    discoveredMs: cell(),
-    run: cell(),
-    bornBefore: cell(),
-    blocks: always<TrackedFile['blocks']>(null),
-    blocksPlace: always<Place | null>(null),
-    writeEventId: cell(),
-  }),
-  () => new TrackedFile(0, null),
-);
+export const ACCESS = shared(record<Access>({ owner: cell(), group: cell(), mode: cell(), acl: cell() }));
 
 /** Told of each file once nothing more can happen to it. */
 export type FileObserver = (file: TrackedFile) => void;

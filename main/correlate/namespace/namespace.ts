@@ -1,15 +1,16 @@
 import type { FileType } from '../../readers/common/inode.ts';
 import { cell } from '../checkpoint/codecs.ts';
+import { GONE_FILE, MOMENT, NODE } from '../checkpoint/nodes.ts';
 import type { Tape } from '../checkpoint/tape.ts';
 import type { Facts, FileSetting, Ids } from '../facts.ts';
 import { childPath, isInTrash } from '../paths.ts';
 import { Departures } from './departures.ts';
-import { FILE, Files, type FileObserver, type TrackedFile } from './files.ts';
+import { Files, type FileObserver, type TrackedFile } from './files.ts';
 import { moveAdder, refuseRunaway } from './moves.ts';
 import { Packer } from './packing.ts';
 import type { Sleepers } from './sleepers.ts';
 import { Snapshots } from './snapshots.ts';
-import { beginHold, endHold, exactly, hasFile, MOMENT, Tree, type FileNode, type Moment, type Node } from './tree.ts';
+import { beginHold, endHold, exactly, hasFile, Tree, type FileNode, type Moment, type Node } from './tree.ts';
 
 /**
  * How a call knows of the folders above its path: they must have been there (`found`), or it made any that were not
@@ -406,10 +407,11 @@ export class Namespace {
 
   carry(tape: Tape): void {
     for (const part of [this.files, this.tree, this.snapshots, this.departures]) part.carry(tape);
+    this.tree.root = tape.value(NODE, this.tree.root);
     this.when = tape.value(MOMENT, this.when);
     this.#trackedSinceMs = tape.value(cell(), this.#trackedSinceMs);
-    tape.set(FILE, this.lost);
-    tape.set(FILE, this.retained);
+    tape.set(GONE_FILE, this.lost);
+    tape.set(GONE_FILE, this.retained);
     tape.map(cell(), cell(), this.#blindChanges);
   }
 }

@@ -1,8 +1,9 @@
 import { cell, mapOf, record } from '../checkpoint/codecs.ts';
+import { NODE } from '../checkpoint/nodes.ts';
 import { listOf, type Tape } from '../checkpoint/tape.ts';
 import { entryOf } from '../collections.ts';
 import type { TrackedFile } from './files.ts';
-import { NODE, type Node } from './tree.ts';
+import type { Node } from './tree.ts';
 
 /** A name that has left its folder. It is in snapshot `s` when `since <= s < until`. */
 export interface PastName {

@@ -1,10 +1,10 @@
 import type { Token } from '../../readers/audit/record.ts';
-import { always, cell, forgotten, mapOf, nullable, record, shared } from '../checkpoint/codecs.ts';
-import { type Codec, type Tape } from '../checkpoint/tape.ts';
+import { cell } from '../checkpoint/codecs.ts';
+import type { Tape } from '../checkpoint/tape.ts';
 import { entryOf } from '../collections.ts';
 import type { Facts, Hold, Ids } from '../facts.ts';
 import { childPath, isVirtual, nameOf, normalised, parentOf } from '../paths.ts';
-import { FILE, type TrackedFile } from './files.ts';
+import type { TrackedFile } from './files.ts';
 import type { Move } from './moves.ts';
 import type { Sleepers } from './sleepers.ts';
 
@@ -137,51 +137,6 @@ export class Node {
   }
 }
 
-export const MOMENT = record<Moment>({ ms: cell(), earliestMs: cell(), latestMs: cell() });
-
-const HOLD = record<Hold>({
-  id: cell(),
-  fileId: cell(),
-  path: cell(),
-  fromMs: cell(),
-  toMs: cell(),
-  sureFromMs: cell(),
-  sureToMs: cell(),
-  alias: cell(),
-  inheritedEventId: cell(),
-  nextHoldId: cell(),
-});
-
-const MOVE: Codec<Move> = shared<Move>(() => ({
-  from: cell(),
-  to: cell(),
-  eventId: cell(),
-  when: MOMENT,
-  generation: cell(),
-  earlier: nullable(MOVE),
-}));
-
-export const NODE: Codec<Node> = shared<Node>(
-  () => ({
-    name: cell(),
-    path: cell(),
-    parent: nullable(NODE),
-    children: nullable(mapOf(cell(), NODE)),
-    asleep: always<Node['asleep']>(null),
-    file: nullable(FILE),
-    hold: nullable(HOLD),
-    certain: cell(),
-    generation: cell(),
-    indexed: always<boolean>(false),
-    token: forgotten(),
-    since: cell(),
-    lastMove: nullable(MOVE),
-    provenBy: cell(),
-    doubtedRename: nullable(record({ oldName: cell(), eventId: cell() })),
-  }),
-  () => new Node('', null, 0),
-);
-
 export type FileNode = Node & { file: TrackedFile };
 
 export function hasFile(node: Node | null | undefined): node is FileNode {
@@ -307,9 +262,9 @@ export class Tree {
     });
   }
 
+  /** The namespace carries the root. */
   carry(tape: Tape): void {
     this.generation = tape.value(cell(), this.generation);
-    this.root = tape.value(NODE, this.root);
     tape.map(cell(), cell(), this.#looseHolds);
   }
 }

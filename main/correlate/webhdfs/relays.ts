@@ -3,7 +3,7 @@
  * that user, from its own address. This finds the second steps, folds each into its first, and names the real client.
  */
 import { CALL } from '../checkpoint/calls.ts';
-import { cell, setOf, shared } from '../checkpoint/codecs.ts';
+import { cell, record, setOf, shared } from '../checkpoint/codecs.ts';
 import { listOf, type Tape } from '../checkpoint/tape.ts';
 import { entryOf, preferring } from '../collections.ts';
 import type { Hosts } from '../hosts.ts';
@@ -34,14 +34,16 @@ interface Transfers extends Gathering, Redirects {
   key: string;
 }
 
-const TRANSFERS = shared<Transfers>(() => ({
-  key: cell(),
-  untilMs: cell(),
-  isSettled: cell(),
-  firstSteps: listOf(CALL),
-  followers: listOf(CALL),
-  requested: setOf(CALL),
-}));
+const TRANSFERS = shared(
+  record<Transfers>({
+    key: cell(),
+    untilMs: cell(),
+    isSettled: cell(),
+    firstSteps: listOf(CALL),
+    followers: listOf(CALL),
+    requested: setOf(CALL),
+  }),
+);
 
 function gather(key: string, untilMs: number): Transfers {
   return { key, untilMs, isSettled: false, firstSteps: [], followers: [], requested: new Set() };
