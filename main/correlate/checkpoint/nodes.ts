@@ -62,7 +62,8 @@ const MOVES = converted<Move | null, Move[]>(
     for (let move = last; move; move = MOVE.isSaved(tape, move) ? null : move.earlier) moves.push(move);
     return moves;
   },
-  (moves) => moves.reduceRight<Move | null>((earlier, move) => (earlier ? Object.assign(move, { earlier }) : move), null),
+  (moves) =>
+    moves.reduceRight<Move | null>((earlier, move) => (earlier ? Object.assign(move, { earlier }) : move), null),
 );
 
 /** A node alone. Its place in the tree is carried with the tree. */

@@ -22,7 +22,9 @@ const NOT_CARRIED: Record<keyof Survey, string | null> = {
 };
 
 /** The readers whose records only the steps after the replay use. */
-const AFTER_THE_REPLAY = new Set<unknown>([READERS.jobs, READERS.queries, READERS.metrics, READERS.logins, READERS.groups, READERS.fieldSchemas].flat());
+const AFTER_THE_REPLAY = new Set<unknown>(
+  [READERS.jobs, READERS.queries, READERS.metrics, READERS.logins, READERS.groups, READERS.fieldSchemas].flat(),
+);
 
 /** Why this evidence can have no checkpoint, or null if it can. */
 export function obstacleIn(sources: Source[], survey: Survey, timelines: Timeline[]): string | null {

@@ -7,6 +7,7 @@ import { recordInCustody } from '../../../main/case/change.ts';
 import { correct, ingest, rederive } from '../../../main/case/ingest.ts';
 import { openCase } from '../../../main/case/open.ts';
 import { CASE_FORMAT, ENGINE } from '../../../main/case/schema.ts';
+import { vouchFor } from '../../../main/case/vouched.ts';
 import { Workshop } from '../../../main/case/workshop.ts';
 import { writeTree } from '../../support/archives.ts';
 import { copyOf, examinedCase, failuresIn, NOTE, outside, sha256 } from '../../support/examined.ts';
@@ -25,6 +26,14 @@ let examined, more, ingestMs, newBytes;
 
 const hashOf = (path) => sha256(readFileSync(path));
 const seeded = (min, max) => fc.sample(fc.noBias(fc.integer({ min, max })), { seed: 6, numRuns: TRIALS });
+
+/** A later log continues a case that is trusted, and rebuilds any other. */
+function copyTo(way: 'continue' | 'rebuild') {
+  const casePath = copyOf(examined, newFolder());
+  if (way === 'continue') vouchFor(casePath);
+  return casePath;
+}
+const inTurn = (trial: number) => copyTo(trial % 2 ? 'rebuild' : 'continue');
 
 function dyingWriter(casePath, when) {
   const script = join(import.meta.dirname, 'dying-writer.ts');
@@ -66,8 +75,8 @@ test(
   { timeout: TRIALS * 40_000 },
   async () => {
     let killed = 0;
-    for (const thousandths of await seeded(0, 1100)) {
-      const casePath = copyOf(examined, newFolder());
+    for (const [trial, thousandths] of (await seeded(0, 1100)).entries()) {
+      const casePath = inTurn(trial);
       if (dyingWriter(casePath, (ingestMs * thousandths) / 1000).signal === 'SIGKILL') killed++;
       expect([OLD, NEW]).toContainEqual(stateOf(casePath));
       expectUsable(casePath);
@@ -77,10 +86,10 @@ test(
 );
 
 test.each([
-  ['renameSync:before', OLD],
-  ['renameSync:after', NEW],
-])('a kill at %s leaves a whole case', (when, state) => {
-  const casePath = copyOf(examined, newFolder());
+  ['renameSync:before', 'continue', OLD],
+  ['renameSync:after', 'rebuild', NEW],
+] as const)('a kill at %s, on the way to %s, leaves a whole case', (when, way, state) => {
+  const casePath = copyTo(way);
   expect(dyingWriter(casePath, when).signal).toBe('SIGKILL');
   expect(stateOf(casePath)).toEqual(state);
   expectUsable(casePath);
@@ -101,8 +110,8 @@ describe.skipIf(process.platform === 'win32')('with a limit on the size of files
     });
 
   test('an ingest that runs out of room says so, and changes nothing', { timeout: TRIALS * 40_000 }, async () => {
-    for (const thousandths of await seeded(1, 990)) {
-      const casePath = copyOf(examined, newFolder());
+    for (const [trial, thousandths] of (await seeded(1, 990)).entries()) {
+      const casePath = inTurn(trial);
       const { status, stderr } = limited((newBytes * thousandths) / 1000, 'ingest', casePath, more, '--zone', 'UTC');
       expect([status, stderr]).toEqual([1, expect.stringMatching(/disk is full.*The case is as it was/)]);
       expect(hashOf(casePath)).toBe(hashOf(examined));
