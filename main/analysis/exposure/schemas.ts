@@ -2,16 +2,21 @@
 import { posix } from 'node:path';
 import type { Database } from 'better-sqlite3';
 import { tenuresOf } from '../../case/queries/changes.ts';
+import { locate } from '../../case/queries/history.ts';
 import { statement, steadyStatement } from '../../case/queries/statement.ts';
 import { childPath } from '../../correlate/paths.ts';
 import type { Field } from '../../readers/identity/field-schema.ts';
 import { filesMeant } from '../taint/taint.ts';
 
-export interface KeptSchema {
+interface KeptSchema {
   path: string;
   /** The name of the file that it was read from. */
   source: string;
   fields: Field[];
+}
+
+export interface Described extends KeptSchema {
+  fileIds: number[];
 }
 
 /** By path. */
@@ -28,15 +33,21 @@ export function keptSchemas(db: Database): KeptSchema[] {
   return [...schemas.values()];
 }
 
-/** Those of the nearest path, at or above any name that the files have had. Two for one path are both kept. */
-export function schemasOver(db: Database, fileIds: number[]): KeptSchema[] {
-  const names = fileIds.flatMap((fileId) => tenuresOf(db, fileId)).map(({ path }) => path);
-  const over = keptSchemas(db).filter(({ path }) =>
-    names.some((name) => name === path || name.startsWith(childPath(path, ''))),
-  );
-  return over.filter(
-    ({ path }) => !over.some((other) => other.path !== path && other.path.startsWith(childPath(path, ''))),
-  );
+/** Each file goes to the schemas of the nearest path at or above a name that it has had. Two for one path are both kept. */
+export function schemasOver(db: Database, fileIds: number[]): Described[] {
+  const kept = keptSchemas(db).map((schema): Described => ({ ...schema, fileIds: [] }));
+  const isBelow = (path: string, folder: string) => path !== folder && path.startsWith(childPath(folder, ''));
+  for (const fileId of fileIds) {
+    const names = tenuresOf(db, fileId).map(({ path }) => path);
+    const over = kept.filter(({ path }) => names.some((name) => name === path || isBelow(name, path)));
+    for (const schema of over) if (!over.some(({ path }) => isBelow(path, schema.path))) schema.fileIds.push(fileId);
+  }
+  return kept.filter((schema) => schema.fileIds.length > 0);
+}
+
+/** Each kept schema, with the files and folders that have had its path. */
+export function allDescribed(db: Database): Described[] {
+  return keptSchemas(db).map((schema) => ({ ...schema, fileIds: locate(db, { path: schema.path }).fileIds }));
 }
 
 /** A folder stands for the files in it, but for those that Hadoop's input formats pass over, such as `_SUCCESS`. */

@@ -3,8 +3,11 @@ import type { Database } from 'better-sqlite3';
 import { type MembershipRow, membershipsOf } from '../../case/queries/groups.ts';
 import { statement } from '../../case/queries/statement.ts';
 import type { NameBasis } from '../../correlate/identity/names.ts';
+import { siftNotice } from '../sift/passes.ts';
 import { type Account, accountsIn } from './accounts.ts';
 import { callSightings, loginSightings, type Sighting, type Where } from './sightings.ts';
+
+export const NO_LOGINS = 'The case has no SecurityAuth log, so it cannot show a failed login.';
 
 export interface Principal {
   principal: string;
@@ -21,12 +24,15 @@ export interface Identity extends Account {
   principals: Principal[];
   groups: MembershipRow[];
   sightings: (Sighting & { bearing: Bearing })[];
-  /** Without a security log, no failed login can show. */
-  hasLogins: boolean;
 }
 
 export function hasLogins(db: Database): boolean {
   return statement(db, 'SELECT 1 FROM login_kind').get() !== undefined;
+}
+
+/** What the case cannot show of any account, as sentences. */
+export function identityCaveats(db: Database): string[] {
+  return [...(hasLogins(db) ? [] : [NO_LOGINS]), ...siftNotice(db)];
 }
 
 export function failedLogins(db: Database): Sighting[] {
@@ -52,7 +58,6 @@ export async function identityOf(db: Database, user: string): Promise<Identity |
     principals: statement<Principal>(db, principals).all(user),
     groups: membershipsOf(db, user),
     sightings: [...seen, ...failed].map((sighting) => ({ ...sighting, bearing: bearingOf(sighting, user) })),
-    hasLogins: hasLogins(db),
   };
 }
 

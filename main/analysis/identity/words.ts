@@ -30,8 +30,6 @@ const PARTS: [Bearing, title: string, caveat?: string][] = [
   ['nearby', 'Failed logins from addresses that it used', 'They name nobody, and may be anyone’s.'],
 ];
 
-export const NO_LOGINS = 'The case has no SecurityAuth log, so it cannot show a failed login.';
-
 export interface ToldSighting extends Sighting {
   /** Whose they were, as far as that is known. */
   who: string;

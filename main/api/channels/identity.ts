@@ -32,6 +32,7 @@ export interface AccountList {
   failed: ToldSighting[];
   failedTotal: number;
   hasLogins: boolean;
+  caveats: string[];
 }
 
 export interface IdentityReport {
@@ -40,5 +41,5 @@ export interface IdentityReport {
   groups: MembershipRow[];
   /** Each has its first sightings, and the number of them all. */
   parts: (IdentityPart & { total: number })[];
-  hasLogins: boolean;
+  caveats: string[];
 }

@@ -2,12 +2,11 @@ import { readFileSync, statSync } from 'node:fs';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import type { Database } from 'better-sqlite3';
 import { type ExposedRead, Exposure } from '../../analysis/exposure/exposure.ts';
-import { dataFiles, keptSchemas, schemasOver } from '../../analysis/exposure/schemas.ts';
+import { allDescribed, dataFiles, schemasOver } from '../../analysis/exposure/schemas.ts';
 import type { Entitlement } from '../../analysis/exposure/standing.ts';
 import { exposureSummary, fieldsWith, tellReader } from '../../analysis/exposure/words.ts';
 import type { Format } from '../../analysis/text/formats.ts';
 import { clockOf } from '../../case/queries/clock.ts';
-import { locate } from '../../case/queries/history.ts';
 import { refShortener } from '../../case/queries/records.ts';
 import { counted } from '../../correlate/counted.ts';
 import {
@@ -79,7 +78,7 @@ export function exposure(setting: Setting, path: string | undefined, options: Ex
     throw new UsageError('The schema does not say which dataset it describes. Give its HDFS path.');
   const db = setting.open();
   const fileIds = asked === undefined ? undefined : locateKnown(db, { path: asked }, setting).fileIds;
-  const schemas = given ? [{ ...given, path: asked ?? '' }] : fileIds ? schemasOver(db, fileIds) : keptSchemas(db);
+  const schemas = !fileIds ? allDescribed(db) : given ? [{ ...given, fileIds }] : schemasOver(db, fileIds);
   if (schemas.length === 0) {
     const what = asked === undefined ? 'This case has no schema' : `No schema in this case describes ${asked}`;
     throw new Error(`${what}. Give one with --schema FILE, or to keep it, ingest a file such as ${SCHEMA_EXAMPLE}`);
@@ -87,11 +86,10 @@ export function exposure(setting: Setting, path: string | undefined, options: Ex
 
   const notices: string[] = [];
   const datasets = schemas.flatMap(({ source, fields, ...schema }): Dataset[] => {
-    const own = dataFiles(db, fileIds ?? locate(db, schema).fileIds);
-    if (own.length === 0) notices.push(`No file is known to have been at or below ${asked ?? schema.path}.`);
-    return own.length === 0
-      ? []
-      : [{ path: asked ?? schema.path, source, exposure: new Exposure(db, own, fields, options.possible) }];
+    const named = asked ?? schema.path ?? '';
+    const own = dataFiles(db, schema.fileIds);
+    if (own.length === 0) notices.push(`No file is known to have been at or below ${named}.`);
+    return own.length === 0 ? [] : [{ path: named, source, exposure: new Exposure(db, own, fields, options.possible) }];
   });
   for (const {
     exposure: { doubted },

@@ -1,14 +1,13 @@
 import type { Database } from 'better-sqlite3';
 import { accountsIn } from '../../analysis/identity/accounts.ts';
-import { failedLogins, hasLogins, type Identity, identityOf } from '../../analysis/identity/identity.ts';
 import {
-  groundsOf,
-  methodsText,
-  NO_LOGINS,
-  partsOf,
-  tellSighting,
-  type ToldSighting,
-} from '../../analysis/identity/words.ts';
+  failedLogins,
+  hasLogins,
+  type Identity,
+  identityCaveats,
+  identityOf,
+} from '../../analysis/identity/identity.ts';
+import { groundsOf, methodsText, partsOf, tellSighting, type ToldSighting } from '../../analysis/identity/words.ts';
 import type { Format } from '../../analysis/text/formats.ts';
 import { clockOf } from '../../case/queries/clock.ts';
 import { refShortener } from '../../case/queries/records.ts';
@@ -49,12 +48,12 @@ export async function identity(setting: Setting, user: string | undefined, optio
   if (options.failed && user !== undefined) throw new UsageError('Give either an account or --failed.');
   const zone = parseZone(options.zone);
   const db = setting.open();
-  const notices = hasLogins(db) ? [] : [NO_LOGINS];
+  const notices = identityCaveats(db);
   const isTable = options.format === 'table';
   if (options.failed) {
     const failed = failedLogins(db);
     if (!isTable) return { notices, ...rowsOf(SIGHTING_COLUMNS, failed) };
-    const none = notices.length > 0 ? [] : ['The security logs show no failed login.'];
+    const none = hasLogins(db) ? ['The security logs show no failed login.'] : [];
     return { notices, lines: failed.length > 0 ? sightingLines(db, failed.map(tellSighting), zone) : none };
   }
   if (user === undefined) return { notices, ...rowsOf(ACCOUNT_COLUMNS, accountRows(db)) };

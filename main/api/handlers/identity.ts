@@ -1,5 +1,5 @@
 import { accountsIn } from '../../analysis/identity/accounts.ts';
-import { failedLogins, hasLogins, identityOf } from '../../analysis/identity/identity.ts';
+import { failedLogins, hasLogins, identityCaveats, identityOf } from '../../analysis/identity/identity.ts';
 import { groundsOf, methodsText, partsOf, tellSighting } from '../../analysis/identity/words.ts';
 import { type Citation, openRecord } from '../../case/queries/records.ts';
 import { statement } from '../../case/queries/statement.ts';
@@ -18,6 +18,7 @@ export const identityHandlers: Handlers<'identity'> = {
       failed: failed.slice(0, MAX_ROWS).map(tellSighting),
       failedTotal: failed.length,
       hasLogins: hasLogins(db),
+      caveats: identityCaveats(db),
     };
   },
 
@@ -48,7 +49,7 @@ export const identityHandlers: Handlers<'identity'> = {
           sightings: sightings.slice(0, MAX_ROWS),
           total: sightings.length,
         })),
-        hasLogins: found.hasLogins,
+        caveats: identityCaveats(db),
       }
     );
   },

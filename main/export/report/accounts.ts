@@ -1,7 +1,7 @@
 /** How each account in the report authenticated and from where, and the logins that failed. */
-import { failedLogins, hasLogins } from '../../analysis/identity/identity.ts';
+import { failedLogins, hasLogins, NO_LOGINS } from '../../analysis/identity/identity.ts';
 import { callSightings, type Sighting } from '../../analysis/identity/sightings.ts';
-import { NO_LOGINS, tellSighting } from '../../analysis/identity/words.ts';
+import { tellSighting } from '../../analysis/identity/words.ts';
 import { counted } from '../../correlate/counted.ts';
 import { markup, type Markup, table } from './html.ts';
 import { refOf, type Report, timeOf } from './report.ts';

@@ -1,9 +1,8 @@
 /** For each dataset that a schema in the case describes: its readers by its fields. */
 import { Exposure } from '../../analysis/exposure/exposure.ts';
-import { dataFiles, keptSchemas, type KeptSchema } from '../../analysis/exposure/schemas.ts';
+import { allDescribed, dataFiles, type Described } from '../../analysis/exposure/schemas.ts';
 import type { Entitlement } from '../../analysis/exposure/standing.ts';
 import { exposureSummary, tellReader, type ToldReader } from '../../analysis/exposure/words.ts';
-import { locate } from '../../case/queries/history.ts';
 import { statement } from '../../case/queries/statement.ts';
 import { markup, type Markup, table } from './html.ts';
 import { gradeOf, refOf, type Report, timeOf } from './report.ts';
@@ -14,10 +13,10 @@ const QUOTED_READERS = 20;
 const CELLS: Record<Entitlement, string> = { beyond: 'not entitled', unknown: 'unknown', entitled: 'entitled' };
 
 /** The schemas that describe a file in the report's scope. */
-export function exposedDatasets({ db, scope }: Report): (KeptSchema & { fileIds: number[] })[] {
+export function exposedDatasets({ db, scope }: Report): Described[] {
   const isInScope = statement<number>(db, `SELECT ${scope.hasFile('id')} FROM (SELECT ? AS id)`).pluck();
-  return keptSchemas(db)
-    .map((schema) => ({ ...schema, fileIds: dataFiles(db, locate(db, schema).fileIds) }))
+  return allDescribed(db)
+    .map((schema) => ({ ...schema, fileIds: dataFiles(db, schema.fileIds) }))
     .filter(({ fileIds }) => fileIds.some((fileId) => isInScope.get(fileId)));
 }
 

@@ -26,7 +26,8 @@ export const fieldSchema: Reader<{ path: string; fields: Field[] }> = {
 
   recognise(head) {
     const text = headText(head);
-    return /^\s*\{/.test(text) && /["“]fields["”]\s*:\s*\[\s*\{[^{}]*["“]acl["”]\s*:/i.test(text);
+    // One that was pasted with a comment or a fence above it is then refused for that.
+    return /^[^{]{0,200}\{/.test(text) && /["“]fields["”]\s*:\s*\[\s*\{[^{}]*["“]acl["”]\s*:/i.test(text);
   },
 
   *read(bytes) {

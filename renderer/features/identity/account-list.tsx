@@ -6,7 +6,7 @@ import { count } from '../../ui/count.ts';
 import { Failure, Message } from '../../ui/message.tsx';
 import { Pane } from '../../ui/pane.tsx';
 import { Known, Sheet } from '../../ui/sheet.tsx';
-import { NoLogins, SightingsPane } from './sightings-pane.tsx';
+import { Caveats, SightingsPane } from './sightings-pane.tsx';
 import { UserLink } from './user-link.tsx';
 
 const NAMES_SHOWN = 6;
@@ -19,7 +19,7 @@ export function AccountList({ text }: { text: string }) {
   });
   if (error) return <Failure message={error.message} />;
   if (!data) return null;
-  const { accounts, total, failed, failedTotal, hasLogins } = data;
+  const { accounts, total, failed, failedTotal, hasLogins, caveats } = data;
   if (total + failedTotal === 0 && text === '' && !isPlaceholderData)
     return (
       <Message title="No call or login names an account">
@@ -70,11 +70,9 @@ export function AccountList({ text }: { text: string }) {
           total={failedTotal}
         />
       )}
-      {hasLogins ? (
-        failedTotal === 0 && <p className="caveat">The security logs show no failed login.</p>
-      ) : (
-        <NoLogins />
-      )}
+      <Caveats
+        sentences={hasLogins && failedTotal === 0 ? ['The security logs show no failed login.', ...caveats] : caveats}
+      />
     </div>
   );
 }

@@ -11,7 +11,7 @@ import { Verbatim } from '../../ui/verbatim.tsx';
 import { AccountList } from './account-list.tsx';
 import { ArrivalsPane } from './arrivals-pane.tsx';
 import { RecordButton } from './record-button.tsx';
-import { NoLogins, SightingsPane } from './sightings-pane.tsx';
+import { Caveats, SightingsPane } from './sightings-pane.tsx';
 
 /** The case's accounts, or one of them. */
 export function IdentityView({ address }: ViewProps) {
@@ -46,7 +46,7 @@ function Account({ user }: { user: string }) {
       {report.parts.map(({ bearing, ...part }) => (
         <SightingsPane key={bearing} {...part} />
       ))}
-      {!report.hasLogins && <NoLogins />}
+      <Caveats sentences={report.caveats} />
     </div>
   );
 }

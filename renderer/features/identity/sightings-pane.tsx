@@ -60,6 +60,10 @@ function Row({ sighting }: { sighting: ToldSighting }) {
   );
 }
 
-export function NoLogins() {
-  return <p className="caveat">The case has no SecurityAuth log, so it cannot show a failed login.</p>;
+export function Caveats({ sentences }: { sentences: string[] }) {
+  return (
+    <p className="caveat">
+      <Verbatim text={sentences.join(' ')} />
+    </p>
+  );
 }

@@ -18,6 +18,8 @@ const FORMATS = new Map([
   ['nfs-gateway', 'NFS gateway log'],
   ['nfs-trace', 'NFS gateway log with requests'],
   ['router', 'Router log'],
+  ['security-auth', 'security log'],
+  ['field-schema', 'schema with field ACLs'],
   ['ranger-audit', 'Ranger audit log'],
   ['fsimage-xml', 'fsimage as XML'],
   ['fsimage-delimited', 'fsimage listing'],

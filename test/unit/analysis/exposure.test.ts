@@ -97,6 +97,10 @@ test('a read is judged as the file stood then, and what is unknown stays so', as
     ...opens('/hr/a', 'primary'),
     ['setOwner', '/hr/a', { perm: 'gil:ldap:rw-r--r--' }],
     ...opens('/hr/a', 'elsewhere'),
+    ['rename', '/hr/old', { dst: '/moved' }],
+    ['delete', '/moved'],
+    ['create', '/moved'],
+    ...opens('/moved', 'successor'),
   ]);
   expect(brief('/hr')).toEqual([
     'ana file group: iban /',
@@ -109,7 +113,8 @@ test('a read is judged as the file stood then, and what is unknown stays so', as
     'oli file owner,group,other:  / pay,iban',
     'primary file group,other: iban / pay',
   ]);
-  expect(brief('/hr/old')).toEqual(['oli file owner,group,other:  / pay,iban']);
+  // The next file at that path was never in the dataset.
+  expect(brief('/moved')).toEqual(['oli file owner,group,other:  / pay,iban']);
   expect(text()).toContain('Of 6 readers, 5 could have seen fields that they were not entitled to, and for 1 the');
   expect(text()).toContain('1 refused read, which saw nothing');
 });

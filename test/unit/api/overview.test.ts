@@ -35,6 +35,7 @@ test('the payroll bundle has lanes for its hosts, an unbroken journal and no gap
     'master jetty 1',
     'master namenode 1',
     'master progger 1',
+    'master security-auth 1',
     'edge auditd 1',
     'edge progger 1',
     ...['worker1', 'worker2'].flatMap((host) =>

@@ -39,7 +39,7 @@ export function joinQueries(draft: Draft): void {
 }
 
 /** Gives the jobs that those queries ran. */
-function storeLogged({ db, sources }: Draft, tables: Tables): Set<string> {
+function storeLogged({ db, sources, names }: Draft, tables: Tables): Set<string> {
   const [seen, jobs] = [new Set<string>(), new Set<string>()];
   for (const [source, reader] of readBy(sources, READERS.queries)) {
     for (const query of source.read(reader)) {
@@ -52,7 +52,18 @@ function storeLogged({ db, sources }: Draft, tables: Tables): Set<string> {
       if (located) tables.locate(located.table, { uri: located.uri, sourceId: source.id, offset });
       const timeBasis = (startMs ?? endMs) === null ? 'none' : 'absolute';
       const known = { jobId: jobIds.at(-1) ?? null, sourceId: source.id, timeBasis } as const;
-      store(db, tables, { ...query, ...known, rule: 'lineage-log', confidence: 'recorded' }, flows);
+      store(
+        db,
+        tables,
+        {
+          ...query,
+          ...known,
+          user: query.user && names.shorten(query.user),
+          rule: 'lineage-log',
+          confidence: 'recorded',
+        },
+        flows,
+      );
     }
     if (source.firstMs !== null) source.timeBasis = 'absolute';
   }
