@@ -13,9 +13,10 @@ import {
 } from '../../case/queries/history.ts';
 import { localFilesOf } from '../../case/queries/processes.ts';
 import { imageRefs, refShortener } from '../../case/queries/records.ts';
-import type { Name } from '../../case/queries/rows.ts';
+import type { HistoryRow, Name } from '../../case/queries/rows.ts';
 import type { Format } from '../../analysis/text/formats.ts';
 import { counted } from '../../correlate/counted.ts';
+import { maskJobSecrets } from '../../readers/common/mask-settings.ts';
 import { type Line, pathSpan, type Span } from '../text/line.ts';
 import { formatTime, parseZone, zoneNotice } from '../text/time.ts';
 import { type Answer, rowsOf, type Setting } from './command.ts';
@@ -45,10 +46,23 @@ export function history(setting: Setting, path: string | undefined, options: His
   const located = locateKnown(db, target, setting);
   if (options.format !== 'table') {
     const isShort = located.fileIds.length === 0 || located.fileIds.some((id) => siftNoticeOf(db, id) !== null);
-    return { notices: isShort ? siftNotice(db) : [], ...rowsOf(historyColumns(db), wholeHistory(db, located)) };
+    return {
+      notices: isShort ? siftNotice(db) : [],
+      ...rowsOf(historyColumns(db), wholeHistory(db, located).map(withoutSecrets)),
+    };
   }
   return {
     lines: storyLines(db, located, { zone, lookups: options.all ?? false, shorten: refShortener(db), setting }),
+  };
+}
+
+/** A client chooses these freely. Only `show --reveal`, which is logged, gives a secret in them. */
+function withoutSecrets(row: HistoryRow): HistoryRow {
+  const { caller_context, detail } = row;
+  return {
+    ...row,
+    caller_context: caller_context && maskJobSecrets(caller_context),
+    detail: detail && maskJobSecrets(detail),
   };
 }
 

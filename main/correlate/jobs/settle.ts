@@ -1,3 +1,4 @@
+import { maskJobSecrets } from '../../readers/common/mask-settings.ts';
 import { masterOf } from '../../readers/yarn/ids.ts';
 import type { ContainerFact, JobFact, Lifetime, Status, TaskFact } from '../../readers/yarn/record.ts';
 import { agreed, entryOf } from '../collections.ts';
@@ -79,6 +80,8 @@ class Settlement {
   #job(): void {
     const { id, job: claims } = this.#application;
     const value = <Name extends keyof JobFact>(name: Name) => valueOf(claims, name, RESOURCE_MANAGER_FIRST);
+    // Hive and Sqoop name a job after its query or command line.
+    const jobName = value('name');
     const time = (field: keyof Lifetime) => timeIn(claims, field, this.#read, RESOURCE_MANAGER_FIRST);
     const clientIp = value('clientIp');
     const isSeen = claims.some(({ fact, origin }) => origin === 'resourcemanager-log' && fact.clientIp === clientIp);
@@ -86,7 +89,7 @@ class Settlement {
       jobId: this.#jobId,
       applicationId: id,
       type: value('type') ?? (this.#isMapReduce ? 'MAPREDUCE' : null),
-      name: value('name'),
+      name: jobName && maskJobSecrets(jobName),
       user: value('user'),
       clientIp,
       clientIpClaimed: clientIp === null ? null : !isSeen,

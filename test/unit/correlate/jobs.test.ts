@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { interpret } from '../../../main/api/console/interpret.ts';
 import { openCase } from '../../../main/case/open.ts';
 import { recordsBehind } from '../../../main/case/queries/records.ts';
 import { buildCase, caseOf, filesIn } from '../../support/cases.ts';
@@ -65,9 +66,11 @@ test("the ResourceManager's word on the submitter outranks the job's, whose secr
   const audit = `USER=mara\tIP=192.0.2.17\tOPERATION=Submit Application Request\tRESULT=SUCCESS\tAPPID=${APPLICATION}`;
   const { rows, column, casePath } = await caseOf(scratch, {
     audit: logIn('UTC')(0, 'RMAuditLogger', audit),
+    'hdfs-audit.log': auditLine(T0, 'open', '/a', { tail: '\tcallerContext=etl password=hunter2' }),
     'job.xml': configuration({
       'mapreduce.job.user.name': 'omar',
       'fs.s3a.secret.key': 'hunter2',
+      'mapreduce.job.name': 'import --password hunter2',
       'mapreduce.job.submithostaddress': '192.0.2.99',
       'hive.query.string': "alter table t set tblproperties ('jdbc.password'='hunter2')",
     }),
@@ -77,7 +80,10 @@ test("the ResourceManager's word on the submitter outranks the job's, whose secr
   ]);
   const db = openCase(casePath);
   const shown = column('SELECT ref FROM job_citations').flatMap((ref) => recordsBehind(db, ref, { context: 9 }));
-  const all = JSON.stringify([shown, rows('SELECT * FROM jobs')]);
+  const history = await interpret(db, { text: 'history /a', zone: 'UTC' }, 'csv');
+  const all = JSON.stringify([shown, rows('SELECT * FROM jobs'), [...history.rows]]);
+  expect(all).toContain('import --password [masked]');
+  expect(all).toContain('etl password=[masked]');
   expect(all).toContain('fs.s3a.secret.key');
   expect(all).not.toContain('hunter2');
 });
