@@ -159,7 +159,7 @@ function reconcile(judgement: Judgement, attempts: Pick<Attempt, 'outcome'>[], m
   const was = (outcome: Attempt['outcome']) => attempts.some((attempt) => attempt.outcome === outcome);
   const unknown = (why: string): Judgement => ({ verdict: 'unknown', reason: `${reason}; but ${why}` });
   if (verdict === 'yes') return was('refused') ? unknown('a read of theirs was refused') : judgement;
-  if (verdict === 'no' && was('done')) return unknown('they did read it, so something else let them');
+  if (verdict === 'no' && was('done')) return unknown('they did open it, so something else let them');
   return mayBeSuperuser && verdict !== 'unknown' ? unknown('this account is probably the superuser') : judgement;
 }
 

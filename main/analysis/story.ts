@@ -25,6 +25,7 @@ export interface StoryEntry {
   time_basis: TimeBasis;
   op: Op;
   outcome: Outcome | null;
+  perhaps_only: HistoryRow['perhaps_only'];
   /** Plain text, which holds names just as the evidence has them. */
   sentence: string;
   /** The process behind it and its command line, where a system-call log shows them. Plain text too. */
@@ -126,10 +127,21 @@ function entryOf(
   rows: [HistoryRow, ...Pick<HistoryRow, 'event_id' | 'ref' | 'confidence'>[]],
   sentence: string,
 ): StoryEntry {
-  const { time_ms, time_basis, op, outcome, confidence } = rows[0];
+  const { time_ms, time_basis, op, outcome, perhaps_only, confidence } = rows[0];
   const grade = weakest(confidence, ...rows.map((row) => row.confidence));
   const [event_ids, refs] = [rows.map((row) => row.event_id), rows.map((row) => row.ref)];
-  return { time_ms, time_basis, op, outcome, sentence, process: processLine(db, rows[0]), grade, event_ids, refs };
+  return {
+    time_ms,
+    time_basis,
+    op,
+    outcome,
+    perhaps_only,
+    sentence,
+    process: processLine(db, rows[0]),
+    grade,
+    event_ids,
+    refs,
+  };
 }
 
 function* interleave(many: Iterable<HistoryRow>, few: HistoryRow[]): Generator<HistoryRow> {

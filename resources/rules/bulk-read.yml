@@ -30,6 +30,8 @@ detection:
     outcome: done
   routine_job:
     job_id|exists: true
+  routine_errand:
+    perhaps_only|exists: true
   routine_task:
     ugi|endswith: '(auth:TOKEN)'
     mode: rpc

@@ -11,10 +11,10 @@ correlation:
 level: medium
 spoor:
   summary: >-
-    {1.who} was refused {1.path}. Then {2.who} ran {2.cmd} on it[, leaving {2.detail}], and then {3.who} read
-    it.[ {doubt}]
+    {1.who} was refused {1.path}. Then {2.who} ran {2.cmd} on it[, leaving {2.detail}], and then {3.who}
+    {3.read} it.[ {doubt}]
 ---
-title: A user read a file that had been refused to them
+title: A user opened a file that had been refused to them
 id: b217eda2-b561-473e-b61b-adfeecfbd0d4
 name: refused-then-read
 description: >-
@@ -27,7 +27,7 @@ correlation:
 level: high
 spoor:
   summary: >-
-    {1.who} was refused {1.path}. Later, {2.who} read the same file at {2.path}.[ {doubt}]
+    {1.who} was refused {1.path}. Later, {2.who} {2.read} the same file at {2.path}.[ {doubt}]
 ---
 title: A read was refused
 id: 46224205-3c2f-44fe-b5b7-1a67ce4ab49e

@@ -1,4 +1,4 @@
-title: Deleted data was read through a snapshot
+title: Deleted data was opened through a snapshot
 id: d8868e70-2a2d-4ee9-8f81-bd02b3e8fc08
 name: deleted-read-via-snapshot
 description: >-
@@ -16,5 +16,5 @@ detection:
 level: high
 spoor:
   summary: >-
-    {who} read {path} through a snapshot, after the file itself had been deleted or replaced.[ {doubt}]
+    {who} {read} {path} through a snapshot, after the file itself had been deleted or replaced.[ {doubt}]
   fold-by: [user, real_user]

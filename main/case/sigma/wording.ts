@@ -13,7 +13,7 @@ import type { YamlNode } from './yaml-node.ts';
 /** `{2.who}` is of a sequence's second step. */
 const PLACEHOLDER = /\{(?:(\d+)\.)?(\w+)\}/g;
 const PART = /\[([^[\]]*)\]|[^[]+|\[/g;
-const PHRASES = ['who', 'account', 'count', 'calls', 'duration', 'doubt'];
+const PHRASES = ['who', 'account', 'count', 'calls', 'duration', 'read', 'doubt'];
 
 type Row = Doer & Record<string, string | number | null>;
 
@@ -49,7 +49,7 @@ function defaultTemplate(rule: Rule): string {
 export function worder(db: Database, rule: Rule): (match: Match, leadId: number) => string {
   const template = rule.summary ?? defaultTemplate(rule);
   const named = Array.from(template.matchAll(PLACEHOLDER), ([, , name = '']) => name).filter(isField);
-  const fields = [...new Set([...named, ...WHO_FIELDS, 'confidence'])];
+  const fields = [...new Set([...named, ...WHO_FIELDS, 'confidence', 'perhaps_only'])];
   let sql: string | undefined;
   const rowOf = (eventId: number | undefined) =>
     statement<Row>(db, (sql ??= `SELECT ${fields.join()} FROM ${eventRows(db, fields)} WHERE event_id = ?`)).get(
@@ -90,6 +90,9 @@ function phrase(name: string, row: Row, { measure, events, durationMs }: Match):
       return counted(events, 'call');
     case 'duration':
       return events > 1 ? duration(durationMs) : null;
+    case 'read':
+      if (row.perhaps_only === null) return 'read';
+      return `opened, perhaps only ${row.perhaps_only === 'splits' ? 'to plan a job' : 'for a checksum'},`;
     case 'doubt':
       return row.confidence === 'inferred' ? 'Which file had the path is inferred.' : null;
     default:

@@ -13,7 +13,7 @@ import { TailFirst } from './tail-first.tsx';
 const UNKNOWN = <span className="remark">unknown</span>;
 
 export const EventCells = memo(function EventCells({ row, showsDate }: { row: EventTableRow; showsDate: boolean }) {
-  const { time_ms, outcome, user, real_user, path, dst, address_confidence, job_id } = row;
+  const { time_ms, outcome, user, real_user, path, dst, address_confidence, job_id, perhaps_only } = row;
   const zone = useZone(row.time_basis === 'wall');
   const origin = row.host ?? row.client_ip;
   const isOriginInferred = origin !== null && address_confidence === 'inferred';
@@ -29,9 +29,13 @@ export const EventCells = memo(function EventCells({ row, showsDate }: { row: Ev
           <time>{showsDate || !isDatable(time_ms) ? formatTime(time_ms, zone) : dateAndTime(time_ms, zone)[1]}</time>
         )}
       </div>
-      <div role="gridcell" title={escapeUnseen(row.cmd)}>
-        <GlyphIcon act={actOf(row)} hollow={isUnsure({ outcome, grade: row.confidence })} />
-        {row.op === 'other' ? <Verbatim text={row.cmd} /> : <span>{spell('op', row.op)}</span>}
+      <div role="gridcell" title={perhaps_only === null ? escapeUnseen(row.cmd) : 'It may have read nothing.'}>
+        <GlyphIcon act={actOf(row)} hollow={isUnsure({ outcome, grade: row.confidence, perhaps_only })} />
+        {row.op === 'other' ? (
+          <Verbatim text={row.cmd} />
+        ) : (
+          <span>{perhaps_only === null ? spell('op', row.op) : 'open'}</span>
+        )}
       </div>
       <div role="gridcell" className="outcome" data-outcome={outcome}>
         {outcome === null ? UNKNOWN : spell('outcome', outcome)}

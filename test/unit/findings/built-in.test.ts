@@ -5,6 +5,7 @@ import { openGenerated } from '../../support/recordings.ts';
 
 const scratch = scratchFolders();
 const MINUTE = 60_000;
+const STAGING = '/tmp/.staging/job_1710201600000_0002';
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index)).flat();
 
 /** Each user plays one scene, so one case holds them all. */
@@ -24,6 +25,8 @@ function scenes() {
     times(99, (n) => as('almost')('open', `/lake/${n}`)),
     times(150, () => as('poller')('open', '/lake/0')),
     times(100, (n) => as('mapper', task)('open', `/lake/${n}`)),
+    [as('planner')('open', '/lake/0', { allowed: false }), as('planner')('create', `${STAGING}/job.jar`, file)],
+    [...times(100, (n) => as('planner')('open', `/lake/${n}`)), as('planner')('create', `${STAGING}/job.split`, file)],
     times(100, (n) => [as('slow')('open', `/lake/${n}`), ...wait(7000)]),
 
     [...fill('/big', 30), ...fill('/big/below', 30), as('wrecker')('delete', '/big')],
@@ -67,6 +70,7 @@ test('each rule names those who did its act, and nobody who came close', () => {
     'permissions-thrown-open recursive',
     'refusal-grant-read patient',
     'refused-then-read patient',
+    'refused-then-read planner',
     'superuser-new-address hdfs',
     'unusual-proxy knox',
     'unusual-proxy oozie',
@@ -79,6 +83,8 @@ test.each([
   'picker deleted at least 50 files in 50 calls',
   'binner moved at least 60 files to the trash',
   'the first of a burst of 30 such calls',
+  ' opened, perhaps only to plan a job, the same file',
+  ' read the same file at /secret',
   'to 644, from 600',
   'hdfs made 1 call from 192.0.2.66',
   'oozie made 1 call as bob from 192.0.2.99 (read). The logs show oozie acting for others in 40 other calls',
