@@ -53,5 +53,6 @@ export const BUNDLES: Record<string, () => Files> = {
   traced: () => loadFiles(bundleOf('traced')),
   'no edits': () => loadFiles(bundleOf('incident-2.10'), /^(?!.*edits_)/),
   listing: () => references(/351\.tsv$|audit/),
+  sifted: () => loadFiles(join(FIXTURES, 'recorded/sift'), /first-pass|spark\/|edits/),
   'no NameNode': () => loadFiles(bundleOf('traced-jobs'), /^(?!.*(edits_|fsimage|hdfs-audit))/),
 };

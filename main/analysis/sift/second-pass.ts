@@ -1,7 +1,7 @@
 /** A sift by path misses what was read under a file's other names. The case knows those, since it has every rename. */
 import type { Database } from 'better-sqlite3';
 import { statement } from '../../case/queries/statement.ts';
-import { namesOf, parentOf } from '../../correlate/paths.ts';
+import { childPath, nameOf, namesOf, parentOf } from '../../correlate/paths.ts';
 import { keepsPath, stampText } from '../../correlate/sift/asked.ts';
 import type { Asked } from '../../readers/sift/format.ts';
 import { escapeControls } from '../text/escape.ts';
@@ -30,18 +30,24 @@ export function secondPassOf(db: Database, pass: Pass): SecondPass | null {
   const { paths } = pass.asked;
   if (passes.length === 0 || paths.includes('/')) return null;
   const also = [...pass.asked.also, ...passes.flatMap(({ asked }) => asked.also)];
-  const names = new Set<string>();
-  for (const path of paths)
-    for (const name of otherNames(db, path)) if (!keepsPath({ paths, also }, name)) names.add(name);
-  if (names.size === 0) return null;
-  return { missed: topmost([...names]), asked: { ...pass.asked, also: fewest([...also, ...names].map(typable)) } };
-}
-
-/** A folder above the path takes along files that no kept line has mentioned. */
-function* otherNames(db: Database, path: string): Generator<string> {
-  yield* statement<string>(db, AT_OR_BELOW).pluck().iterate({ path });
-  for (let folder = parentOf(path); folder !== '/'; folder = parentOf(folder))
-    for (const name of statement<string>(db, AT).pluck().all({ path: folder })) yield name + path.slice(folder.length);
+  const [missed, guesses] = [new Set<string>(), new Set<string>()];
+  const miss = (name: string, among = missed) => keepsPath({ paths, also }, name) || among.add(name);
+  const namesAt = (sql: string, path: string) => statement<string>(db, sql).pluck().iterate({ path });
+  for (const path of paths) {
+    for (const name of namesAt(AT_OR_BELOW, path)) miss(name);
+    // A folder above the path takes along files that no kept line has mentioned.
+    for (let folder = parentOf(path); folder !== '/'; folder = parentOf(folder)) {
+      for (const name of namesAt(AT, folder)) {
+        if (name === folder) continue;
+        miss(name + path.slice(folder.length));
+        // What was taken for its new name may be a folder that it went into.
+        miss(childPath(name, nameOf(folder)) + path.slice(folder.length), guesses);
+      }
+    }
+  }
+  if (missed.size === 0) return null;
+  const asked = { ...pass.asked, also: fewest([...also, ...missed, ...guesses].map(typable)) };
+  return { missed: topmost([...missed]), asked };
 }
 
 /** A terminal is not shown a control character, so such a name could not be copied from it. */

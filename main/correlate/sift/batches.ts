@@ -53,7 +53,9 @@ export function gatherBatches(parts: Source[], concerns: Concerns): Batch[] {
       found.set(line.index, { part, line });
       if (++waitingLines > MAX_WAITING_LINES) throw new Error(tooScattered(part));
       if (found.size <= (found.get(0)?.line.header?.kept ?? Infinity)) continue;
-      batches.set(line.batch, assemble(line.batch, found, concerns));
+      // The id is a slice of a whole block of text, which a copy lets go.
+      const id = Buffer.from(line.batch).toString();
+      batches.set(id, assemble(id, found, concerns));
       waiting.delete(line.batch);
       waitingLines -= found.size;
     }

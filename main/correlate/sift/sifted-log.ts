@@ -53,7 +53,6 @@ export class SiftedLog extends Source {
       this.#linesBefore.set(batch, lines);
       if (batch.header?.isLast && batch.header.split) lines += batch.header.line - 1 + batch.header.lines;
     }
-    if (first.header) for (const part of parts) part.notes.add(`It was sifted, and has ${askedWords(this.asked)}.`);
     if (chain.lacksEarlier) this.#lacks(first, 'before');
     if (chain.lacksLater) this.#lacks(batches.at(-1) ?? first, 'after');
   }
@@ -137,7 +136,15 @@ export class SiftedLog extends Source {
       for (const ms of alike.flatMap(({ firstMs, lastMs }) => [firstMs, lastMs])) if (ms !== null) part.saw(ms);
       for (const { log } of own) for (const note of log.notes) part.notes.add(note);
     }
-    for (const log of logs) log.batches[0].parts[0].otherLines += log.otherLines;
+    const told = new Set<string>();
+    for (const { asked, otherLines, batches } of logs) {
+      const [{ header, parts }] = batches;
+      parts[0].otherLines += otherLines;
+      // A job may leave thousands of parts, so only one of them says it.
+      const note = `It is from a sift that kept ${askedWords(asked)}.`;
+      if (header && !told.has(note)) parts[0].notes.add(note);
+      told.add(note);
+    }
   }
 }
 

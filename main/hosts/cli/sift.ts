@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { UsageError } from '../../api/errors.ts';
 import { parseTime } from '../../api/text/time.ts';
 import { askedWords } from '../../correlate/sift/asked.ts';
@@ -23,6 +23,7 @@ export interface SiftOptions {
 
 /** Every batch's header repeats it. */
 const MAX_ASKED_BYTES = 100_000;
+const MAX_SCRIPT_BYTES = 8 << 20;
 
 export async function sift(options: SiftOptions): Promise<void> {
   const plan = planOf(askedBy(options));
@@ -44,8 +45,8 @@ export async function sift(options: SiftOptions): Promise<void> {
 
 function writeScript(path: string, plan: Plan): void {
   const script = scriptOf(plan);
-  const opening = script.slice(0, script.indexOf(':', script.indexOf('Spoor')));
-  if (existsSync(path) && !readFileSync(path, 'latin1').startsWith(opening))
+  const size = statSync(path, { throwIfNoEntry: false })?.size ?? 0;
+  if (size > MAX_SCRIPT_BYTES || (size > 0 && !readFileSync(path, 'latin1').includes("# Spoor's sift:")))
     throw new Error(`${path} exists, and is not a sift script. Give --script another name.`);
   writeFileSync(path, script, { mode: 0o755 });
   say(

@@ -42,7 +42,7 @@ describe('a file that is moved in, read twice at once, and moved out', () => {
     at(40, 'rename', '/data/hr/pay', { dst: '/tmp/share' }) + noise(40, 60),
     // Only this shows that /tmp/share is a folder.
     at(60, 'open', '/tmp/share/pay', { user: 'intern' }) + at(60, 'rename', '/data', { dst: '/old' }),
-    at(61, 'open', '/old/hr/never-changed'),
+    at(61, 'open', '/old/data/hr/never-changed'),
   ].join('');
   const first = sifted(log, HR, WHOLE);
   let whole, one;
@@ -76,7 +76,9 @@ describe('a file that is moved in, read twice at once, and moved out', () => {
 
   it('offers a second pass, which beside the first gives the whole histories', async () => {
     const { asked } = secondPassOf(one.db, passesOf(one.db)[0]);
-    expect(commandOf(asked)).toBe(`spoor sift --path /data/hr --also '/in/it'\\''s' --also /old/hr --also /tmp/share`);
+    expect(commandOf(asked)).toBe(
+      `spoor sift --path /data/hr --also '/in/it'\\''s' --also /old/data/hr --also /old/hr --also /tmp/share`,
+    );
     const two = await opened({ first, second: sifted(log, planFor(asked)) });
     expect(histories(two, '/data/hr')).toEqual(histories(whole, '/data/hr'));
     expect([rules(two), siftNoticeOf(two.db, pay(two))]).toEqual([[], null]);

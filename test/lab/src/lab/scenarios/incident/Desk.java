@@ -17,16 +17,16 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.permission.AclEntry;
 
 /** One person's work, in one thread. It changes only the files below its home, so it knows each inode for sure. */
-final class Desk {
+public final class Desk {
   /** `me` and `elsewhere` are one user on two hosts, and `proxied` is another account acting for that user. */
-  record Cast(Actor me, Actor elsewhere, Actor proxied, Actor stranger, Actor superuser) {}
+  public record Cast(Actor me, Actor elsewhere, Actor proxied, Actor stranger, Actor superuser) {}
 
   /** A piece of work, given a folder name that is not yet in use. */
-  interface Episode {
+  public interface Episode {
     void play(Desk desk, String folder) throws Exception;
   }
 
-  static final List<Episode> EPISODES = List.of(Desk::putAndReplace, Desk::overwrite, Desk::reusePath,
+  public static final List<Episode> EPISODES = List.of(Desk::putAndReplace, Desk::overwrite, Desk::reusePath,
       Desk::moveFolders, Desk::swapFolders, Desk::trash, Desk::snapshot, Desk::byInode, Desk::raw, Desk::proxy,
       Desk::attributes, Desk::reshape, Desk::refusals, Desk::inVain, Desk::web, Desk::readAtOnce, Desk::oddNames);
 
@@ -41,7 +41,7 @@ final class Desk {
   private final Lock noFailover;
   private int names;
 
-  Desk(String home, Cast cast, Truth truth, Random random, Lock noFailover) {
+  public Desk(String home, Cast cast, Truth truth, Random random, Lock noFailover) {
     this.home = home;
     this.cast = cast;
     this.me = cast.me;
@@ -51,7 +51,7 @@ final class Desk {
   }
 
   /** Plays the episode, then goes back to older files so that their stories run on. */
-  void play(Episode episode) throws Exception {
+  public void play(Episode episode) throws Exception {
     episode.play(this, home + "/batch-" + ++names);
     me.readSigned(Shared.FEED);
     anyone().read(pick(Shared.TABLES));

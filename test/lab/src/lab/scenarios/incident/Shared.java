@@ -6,14 +6,14 @@ import java.util.List;
 import lab.actors.Actor;
 
 /** The files that everyone reads. */
-final class Shared {
-  static final String FOLDER = "/data/shared";
-  static final List<String> TABLES =
+public final class Shared {
+  public static final String FOLDER = "/data/shared";
+  public static final List<String> TABLES =
       List.of(FOLDER + "/customers.csv", FOLDER + "/prices.csv", FOLDER + "/history.csv");
   /** Replaced again and again while it is read. */
   static final String FEED = FOLDER + "/latest";
 
-  static void fill(Actor owner) throws Exception {
+  public static void fill(Actor owner) throws Exception {
     owner.put(TABLES.get(0), 4000);
     owner.put(TABLES.get(1), 900);
     // A client asks for ten blocks at a time, so one read of this file opens it twice.

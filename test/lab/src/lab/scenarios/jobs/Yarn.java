@@ -22,7 +22,7 @@ import org.apache.hadoop.yarn.server.nodemanager.NodeManager;
 import org.apache.hadoop.yarn.server.resourcemanager.ResourceManager;
 
 /** YARN and MapReduce on a cluster's hosts. */
-final class Yarn {
+public final class Yarn {
   static final String STAGING = "/tmp/hadoop-yarn/staging";
   static final String HISTORY = STAGING + "/history";
   static final String LOGS = "/tmp/logs";
@@ -36,7 +36,7 @@ final class Yarn {
   private final List<Process> daemons = new ArrayList<>();
   private YarnClient client;
 
-  Yarn(Cluster cluster, Host manager, Host historian, List<Host> nodes) throws IOException {
+  public Yarn(Cluster cluster, Host manager, Host historian, List<Host> nodes) throws IOException {
     this.cluster = cluster;
     this.manager = manager;
     this.historian = historian;
@@ -111,7 +111,7 @@ final class Yarn {
     return node.logs().resolve("userlogs");
   }
 
-  void start() throws Exception {
+  public void start() throws Exception {
     daemons.add(daemon(manager, "yarn", "resourcemanager").property("yarn.summary.logger", "INFO,RMSUMMARY")
         .start(ResourceManager.class.getName()));
     daemons.add(daemon(historian, "mapred", "historyserver").env(Map.of(Journal.ACTOR, "history_server"))
