@@ -17,6 +17,7 @@ spoor:
     {account} opened {count} files within {duration}, none of them for a known job. The first was
     {path}[, from {host}].
   levels: { high: 10000 }
+  routine: low
 ---
 title: A file was read, and not by or about a job
 id: f55b762e-4bdb-4716-a29c-c516ae26799a

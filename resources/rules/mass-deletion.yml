@@ -18,6 +18,7 @@ spoor:
     {account} deleted at least {count} files in {calls}[ within {duration}]. The first call was on {path}, by
     {who}.
   levels: { high: 1000 }
+  routine: low
 ---
 title: A folder of files was deleted
 id: 7ad24e49-e496-4e48-a2a2-f5c52a549fcd
@@ -68,6 +69,7 @@ spoor:
     {account} moved at least {count} files to the trash in {calls}[ within {duration}]. The first call was on
     {path}, by {who}.
   levels: { high: 1000 }
+  routine: low
 ---
 title: Files were deleted, and not by a job or a cleaner
 id: 4f88a3d7-8695-40fb-bbcb-702ad42d7fd0

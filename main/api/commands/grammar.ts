@@ -1,5 +1,6 @@
 /** The arguments and options of the reading commands. A command's code is loaded only when it runs. */
 import { Argument, InvalidArgumentError, Option } from 'commander';
+import type { AnomaliesOptions } from './anomalies.ts';
 import type { Answer, Setting } from './command.ts';
 import type { DatasetsOptions } from './datasets.ts';
 import type { ExposureOptions } from './exposure.ts';
@@ -12,7 +13,8 @@ import type { LsOptions } from './ls.ts';
 import type { ShowOptions } from './show.ts';
 import type { TaintOptions } from './taint.ts';
 
-export type Options = DatasetsOptions &
+export type Options = AnomaliesOptions &
+  DatasetsOptions &
   FindingsOptions &
   HealthOptions &
   ExposureOptions &
@@ -30,6 +32,8 @@ export interface ReadingCommand {
   argument: Argument;
   options: Option[];
   run(setting: Setting, argument: string, options: Options): Promise<Answer>;
+  /** For a command that, on the command line, also takes a file that is no case. */
+  onFile?: { example: string; run(path: string, argument: string, options: Options): Promise<Answer> };
 }
 
 export function readingCommands(displayZone: string): ReadingCommand[] {
@@ -159,6 +163,23 @@ export function readingCommands(displayZone: string): ReadingCommand[] {
       run: async (...given) => (await import('./health.ts')).health(...given),
     },
     {
+      name: 'anomalies',
+      description: 'score how unusual each point of a series is, from 0 to 1; 0.5 or more is an alarm',
+      examples: ['--alarms', 'user=intern --above 500 --format csv'],
+      argument: new Argument('[series]', `a series' name, or part of one (default: all)`),
+      options: [
+        new Option('--alarms', 'list only the alarms'),
+        new Option('--above <number>', 'a fixed threshold: every value above it scores 1').argParser(anyNumber),
+        new Option('--below <number>', 'the same for every value below it').argParser(anyNumber),
+        zoneOption(displayZone),
+      ],
+      run: async (...given) => (await import('./anomalies.ts')).anomalies(...given),
+      onFile: {
+        example: 'cpu.csv --format json',
+        run: async (...given) => (await import('./anomalies-in-file.ts')).anomaliesInFile(...given),
+      },
+    },
+    {
       name: 'coverage',
       description: 'tell what this evidence can rebuild, and which log would repair the rest',
       examples: ['read'],
@@ -183,6 +204,12 @@ function inodeOption(): Option {
 
 function zoneOption(displayZone: string): Option {
   return new Option('--zone <zone>', 'the IANA zone in which times are shown and typed').default(displayZone);
+}
+
+function anyNumber(text: string): number {
+  if (!/^[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?$/i.test(text.trim()))
+    throw new InvalidArgumentError('Give a number with no unit and no comma, such as 1500 or 0.95.');
+  return Number(text);
 }
 
 export function wholeNumber(text: string): number {

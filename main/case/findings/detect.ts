@@ -1,5 +1,6 @@
 /** The last step of a derivation. The integrity checks have already added their findings. */
 import type { Database } from 'better-sqlite3';
+import { ANOMALY_RULES, detectAnomalies } from '../anomalies/detect.ts';
 import { INTEGRITY_RULES } from '../joins/integrity/join.ts';
 import { layerPatterns } from '../layers/patterns.ts';
 import { rollUp } from '../queries/datasets.ts';
@@ -22,7 +23,7 @@ const UNUSABLE = { rule: 'rules-not-run', title: `The case's own rules were not 
 /** The names that scripts rely on, and those of the rules that are not Sigma. */
 export const RESERVED = [
   ...Object.keys(INTEGRITY_RULES),
-  ...[LAYER_VIOLATION, OPEN_COPY, UNUSUAL_PROXY, NEW_ADDRESS, UNUSABLE].map(({ rule }) => rule),
+  ...[LAYER_VIOLATION, OPEN_COPY, UNUSUAL_PROXY, NEW_ADDRESS, UNUSABLE, ...ANOMALY_RULES].map(({ rule }) => rule),
 ];
 
 let builtIn: Rule[] | undefined;
@@ -34,6 +35,7 @@ export function parseOwnRules(files: RuleFile[]): Rule[] {
 }
 
 export function detectFindings(db: Database): void {
+  detectAnomalies(db);
   const superusers = superusersOf(db);
   const findings = [
     sigmaFindings(db, builtInRules()),

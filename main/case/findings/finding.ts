@@ -54,8 +54,8 @@ export function columnsOf(db: Database, finding: Finding) {
   };
 }
 
-/** For any step of `JOINS`. Its events must have been flushed. */
-export function addFinding(db: Database, finding: Finding): void {
+/** For any step of `JOINS`. Its events must have been flushed. Gives its id. */
+export function addFinding(db: Database, finding: Finding): number {
   const { eventIds = [], records = [] } = finding;
   const id = statement(
     db,
@@ -65,4 +65,5 @@ export function addFinding(db: Database, finding: Finding): void {
     statement(db, 'INSERT INTO finding_event VALUES (?, ?)').run(id, each);
   for (const { sourceId, line, offset, length } of records.slice(0, MAX_CITED))
     statement(db, 'INSERT INTO finding_record VALUES (?, ?, ?, ?, ?)').run(id, sourceId, line, offset, length);
+  return Number(id);
 }

@@ -39,7 +39,8 @@ SELECT f.finding_id, f.rule, f.severity, f.time_ms, f.file_id, f.event_id, f.sum
   d.reason AS dismissed, d.written_ms AS dismissed_ms, nullif(d.summary, f.summary) AS dismissed_summary
 FROM finding f
 LEFT JOIN dismissal d ON d.dismissal_id = (SELECT max(dismissal_id) FROM finding_dismissal WHERE finding_id = f.finding_id)
-ORDER BY d.reason IS NOT NULL, instr('${SEVERITIES.join()}', f.severity), f.time_ms NULLS FIRST, f.finding_id;
+ORDER BY d.reason IS NOT NULL, instr('${SEVERITIES.join()}', f.severity),
+  f.finding_id NOT IN (SELECT finding_id FROM anomaly), f.time_ms NULLS FIRST, f.finding_id;
 
 CREATE VIEW finding_citations AS
 SELECT r.finding_id, NULL AS event_id, r.source_id, r.line, r.offset, r.length, s.sha256 || ':' || r.offset AS ref

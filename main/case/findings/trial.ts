@@ -1,5 +1,6 @@
 /** Runs rules on a case without changing it. */
 import type { Database } from 'better-sqlite3';
+import { ANOMALY_RULES } from '../anomalies/detect.ts';
 import { type FindingRow, rankedFindings } from '../queries/findings.ts';
 import { sigmaFindings } from '../sigma/findings.ts';
 import { ruleFilesAt } from '../sigma/folder.ts';
@@ -26,8 +27,9 @@ export function findingsWith(db: Database, rules: Rule[]): FindingRow[] {
   const names = new Set(rules.map(({ name }) => name));
   const standing = ({ dismissed, severity }: FindingRow) =>
     SEVERITIES.indexOf(severity) + (dismissed === null ? 0 : SEVERITIES.length);
+  const isAnomaly = (finding: FindingRow) => ANOMALY_RULES.some(({ rule }) => rule === finding.rule);
   const time = ({ time_ms }: FindingRow) => time_ms ?? Number.MIN_SAFE_INTEGER;
   return [...stored.filter(({ rule }) => !names.has(rule)), ...fresh].sort(
-    (a, b) => standing(a) - standing(b) || time(a) - time(b),
+    (a, b) => standing(a) - standing(b) || Number(isAnomaly(b)) - Number(isAnomaly(a)) || time(a) - time(b),
   );
 }

@@ -1,3 +1,4 @@
+import { ANOMALY_SCHEMA } from '../anomalies/schema.ts';
 import { FINDING_SCHEMA } from '../findings/schema.ts';
 import { ATTRIBUTION_SCHEMA } from './attribution/schema.ts';
 import { DATASET_SCHEMA } from './datasets/schema.ts';
@@ -18,4 +19,5 @@ export const JOINED_SCHEMA =
   DATASET_SCHEMA +
   METRIC_SCHEMA +
   IDENTITY_SCHEMA +
+  ANOMALY_SCHEMA +
   FINDING_SCHEMA;

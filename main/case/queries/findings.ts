@@ -30,7 +30,7 @@ export interface FindingCitation {
   ref: string;
 }
 
-/** Gravest first, then earliest, with the dismissed ones last. */
+/** Gravest first, then anomalies, then earliest, with the dismissed ones last. */
 export function rankedFindings(db: Database): FindingRow[] {
   return statement<FindingRow>(db, 'SELECT * FROM findings').all();
 }

@@ -59,11 +59,12 @@ function nameOf(document: YamlNode): string {
 function ruleOf(document: YamlNode, ruleNamed: (reference: YamlNode) => Rule): Rule {
   const own = document.get('spoor');
   const correlation = document.get('correlation');
-  own?.allowOnly(correlation ? ['summary', 'levels'] : ['summary', 'fold-by']);
+  own?.allowOnly(correlation ? ['summary', 'levels', 'routine'] : ['summary', 'fold-by']);
   const template = own?.get('summary');
   const heading = {
     name: nameOf(document),
     title: document.need('title').text(),
+    routineLevel: own?.get('routine')?.oneOf(SEVERITIES) ?? null,
     level: document.get('level')?.oneOf(SEVERITIES) ?? 'medium',
     raisedLevels: (own?.get('levels')?.entries() ?? [])
       .map(([level, count]): Rule['raisedLevels'][number] => [count.number(), level.oneOf(SEVERITIES)])

@@ -8,6 +8,8 @@ interface Heading {
   level: Severity;
   /** The levels that a larger count earns, by rising count. */
   raisedLevels: [count: number, level: Severity][];
+  /** The level of a match that the same user has at that time of day on other days too. */
+  routineLevel: Severity | null;
   /** A template for `wording.ts`. */
   summary: string | null;
 }

@@ -68,8 +68,10 @@ export function createProgram(): Command {
 
   const readings = readingCommands('UTC');
   for (const reading of readings) {
-    const defined = command(reading.name, reading.description, ...reading.examples.map((use) => `payroll.spoor ${use}`))
-      .argument('<case>', CASE)
+    const { onFile } = reading;
+    const uses = [...reading.examples.map((use) => `payroll.spoor ${use}`), ...(onFile ? [onFile.example] : [])];
+    const defined = command(reading.name, reading.description, ...uses)
+      .argument(onFile ? '<file-or-case>' : '<case>', onFile ? 'a case, or a CSV or line-protocol file' : CASE)
       .addArgument(reading.argument)
       .action(async (casePath: string, argument: string, options: Options) =>
         (await import('./read.ts')).read(reading, casePath, argument, options),
@@ -189,7 +191,7 @@ export function createProgram(): Command {
 
   program.hook('preAction', async (_program, chosen) => {
     const [first] = chosen.registeredArguments;
-    const readsCase = first?.name() === 'case' && first.required && chosen.name() !== 'ingest';
+    const readsCase = first?.name().endsWith('case') && first.required && chosen.name() !== 'ingest';
     const onlyReads = [...readings.map(({ name }) => name), 'query'].includes(chosen.name()) && !chosen.opts().reveal;
     if (readsCase)
       chosen.processedArgs[0] = await (
