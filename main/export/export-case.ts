@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
-import { mkdtempSync, statSync } from 'node:fs';
+import { mkdtempSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { recordInCustody } from '../case/change.ts';
 import { openCase } from '../case/open.ts';
-import { BAG } from './bag/layout.ts';
 import { checkVacancy, Destination, sha256Of } from './destination.ts';
+import type { Format } from './format.ts';
 import { type FormatName, FORMATS } from './formats.ts';
 import { type Extent, scopeOf } from './scope.ts';
 import { Times } from './times.ts';
@@ -37,8 +37,8 @@ export async function exportCase(order: ExportOrder): Promise<Exported> {
   const exported = await writeDraft(order, destination);
 
   const { draft } = destination;
-  // A bag's tag manifest covers all the rest of it.
-  const sha256 = await sha256Of(statSync(draft).isFile() ? draft : join(draft, BAG.tagManifest));
+  const { manifest = '' }: Format = FORMATS[format];
+  const sha256 = await sha256Of(join(draft, manifest));
   const name = basename(destination.path);
   recordInCustody(casePath, {
     action: 'export',

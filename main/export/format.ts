@@ -24,6 +24,8 @@ export interface Subject {
 /** Makes a file or a folder at `draft`, where nothing is yet. It takes the export's name only once it is whole. */
 export type Writer = (subject: Subject, draft: string) => void | Promise<void>;
 
+export const CHECKSUMS = 'SHA256SUMS';
+
 export interface Format {
   title: string;
   /** What it holds or who reads it, in a line. */
@@ -32,5 +34,7 @@ export interface Format {
   extension: string;
   /** Whether it has no way to say that a time's zone is unknown. */
   needsUtc: boolean;
+  /** For a folder: the file in it whose hash covers all the rest. */
+  manifest?: string;
   load(): Promise<Writer>;
 }

@@ -1,5 +1,6 @@
 /** Every format of export. A format's code is loaded only when it is used. */
-import type { Format } from './format.ts';
+import { BAG } from './bag/layout.ts';
+import { CHECKSUMS, type Format } from './format.ts';
 
 export const FORMATS = {
   report: {
@@ -51,11 +52,20 @@ export const FORMATS = {
     needsUtc: true,
     load: async () => (await import('./openlineage.ts')).writeOpenLineage,
   },
+  parquet: {
+    title: 'Parquet',
+    purpose: 'A folder with every view by day, and the DDL for Hive, Impala and Spark SQL',
+    extension: '-parquet',
+    needsUtc: false,
+    manifest: CHECKSUMS,
+    load: async () => (await import('./parquet/write-parquet.ts')).writeParquet,
+  },
   bag: {
     title: 'Evidence bag',
     purpose: 'A BagIt folder with the report, the custody log and all the evidence, unmasked',
     extension: '-bag',
     needsUtc: false,
+    manifest: BAG.tagManifest,
     load: async () => (await import('./bag/write-bag.ts')).writeBag,
   },
 } satisfies Record<string, Format>;

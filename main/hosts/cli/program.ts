@@ -100,7 +100,7 @@ export function createProgram(): Command {
   )
     .argument('<case>', CASE)
     .addOption(new Option('--as <format>', 'the format').choices(FORMAT_NAMES).makeOptionMandatory())
-    .requiredOption('--out <path>', 'the file to make')
+    .requiredOption('--out <path>', 'the file to make; for parquet and bag, the folder')
     .option('--path <path>', 'only this HDFS file or folder, what came from it and what went into it')
     .addOption(new Option('--inode <number>', 'the same, by inode').argParser(wholeNumber).conflicts('path'))
     .option('--zone <zone>', 'the IANA zone of those logs whose zone the case does not know')

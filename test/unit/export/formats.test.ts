@@ -13,7 +13,7 @@ import { auditLine, edit, editsXml, T0 } from '../../support/generated.ts';
 import { FIXTURES, scratchFolders } from '../../support/paths.ts';
 
 const scratch = scratchFolders();
-const TEXT_FORMATS = FORMAT_NAMES.filter((name) => name !== 'bag');
+const TEXT_FORMATS = FORMAT_NAMES.filter((name) => !('manifest' in FORMATS[name]));
 const rowsOf = ({ text }) => parse(text, { columns: true });
 const withoutExportTime = (text) => text.replace(/<span id="exported">.*?<\/span>/, '');
 

@@ -1,0 +1,62 @@
+import { ByteWriter, ParquetWriter, type SchemaElement } from 'hyparquet-writer';
+import { compressSync } from 'snappy';
+import type { Folder } from './folder.ts';
+import type { Value } from './rows.ts';
+import type { ColumnType, Table } from './tables.ts';
+
+const TYPES: Record<ColumnType, { element: Partial<SchemaElement>; cast: (value: NonNullable<Value>) => Value }> = {
+  BIGINT: { element: { type: 'INT64' }, cast: BigInt },
+  DOUBLE: { element: { type: 'DOUBLE' }, cast: Number },
+  STRING: { element: { type: 'BYTE_ARRAY', converted_type: 'UTF8' }, cast: String },
+};
+
+/** One file, written a row group at a time. Between them it holds only what its footer needs. */
+export class ParquetFile {
+  readonly #table: Table;
+  readonly #append: (bytes: Uint8Array) => void;
+  readonly #bytes = new ByteWriter();
+  readonly #writer: ParquetWriter;
+
+  constructor(folder: Folder, path: string, table: Table) {
+    this.#table = table;
+    this.#append = (bytes) => folder.append(path, bytes);
+    const fields = table.columns.map(({ name, type }): SchemaElement => ({
+      name,
+      repetition_type: 'OPTIONAL',
+      ...TYPES[type].element,
+    }));
+    this.#writer = new ParquetWriter({
+      writer: this.#bytes,
+      schema: [{ name: table.name, num_children: fields.length }, ...fields],
+      compressors: { SNAPPY: (bytes) => compressSync(bytes) },
+    });
+  }
+
+  get rowGroups(): number {
+    return this.#writer.row_groups.length;
+  }
+
+  write(rows: Value[][]): void {
+    const columnData = this.#table.columns.map(({ name, type }, column) => {
+      const { cast } = TYPES[type];
+      return {
+        name,
+        offsetIndex: false,
+        data: rows.map(({ [column]: value }) => (value == null ? null : cast(value))),
+      };
+    });
+    // It is asynchronous only with a sink that is.
+    void this.#writer.write({ columnData, rowGroupSize: rows.length });
+    this.#drain();
+  }
+
+  finish(): void {
+    void this.#writer.finish();
+    this.#drain();
+  }
+
+  #drain(): void {
+    this.#append(this.#bytes.getBytes());
+    Object.assign(this.#bytes, new ByteWriter(), { offset: this.#bytes.offset });
+  }
+}

@@ -1,0 +1,105 @@
+/**
+ * `node test/lab/try-parquet.ts`: real Spark SQL and Hive each run their own DDL of a Parquet export, and must then
+ * answer as `spoor query` does. See README.md.
+ */
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { parse } from 'csv-parse/sync';
+import { canonical, warehouseEvidence } from '../support/warehouse.ts';
+
+const LAB_HOME = '/tmp/spoor-lab';
+const QUESTIONS = [
+  'SELECT `user`, op, count(*) AS n, min(time_ms) AS first_ms, sum(bytes_served) AS bytes FROM events GROUP BY 1, 2',
+  `SELECT f.path, h.user, count(*) AS n FROM file_history h JOIN files f ON f.file_id = h.file_id WHERE h.op = 'read' GROUP BY 1, 2`,
+  'SELECT a.path AS source, b.path AS target, via FROM lineage JOIN files a ON a.file_id = source_file_id JOIN files b ON b.file_id = target_file_id',
+  'SELECT name, max(`offset`) AS last_offset FROM citations c JOIN sources s ON s.source_id = c.source_id GROUP BY 1',
+];
+/** These make the engine skip partitions and row groups, and need no job. */
+const FILTERS = [
+  [`SELECT event_id FROM events WHERE \`day\` = '2024-03-13'`, `SELECT event_id FROM events WHERE date(time_ms / 1000, 'unixepoch') = '2024-03-13'`],
+  ['SELECT event_id FROM events WHERE `day` IS NULL', 'SELECT event_id FROM events WHERE time_ms IS NULL'],
+  ['SELECT block_id FROM blocks WHERE block_id < -9000000000000000000'],
+  [`SELECT event_id, path FROM events WHERE path > '/tmp' AND \`user\` IS NOT NULL`],
+];
+
+const folder = mkdtempSync(join(tmpdir(), 'spoor-parquet-'));
+const [casePath, out, spark] = ['case.spoor', 'parquet', 'spark'].map((name) => join(folder, name));
+const run = (command, args, options = {}) => execFileSync(command, args, { encoding: 'utf8', maxBuffer: 1 << 30, stdio: 'pipe', ...options });
+const spoor = (...args) => run(process.execPath, [join(import.meta.dirname, '../../main/hosts/cli/main.ts'), ...args]);
+
+/** In a network of its own, with a metastore of its own. */
+function isolated(engine, ...command) {
+  const cwd = join(folder, `${engine}-home`);
+  mkdirSync(cwd, { recursive: true });
+  const script = 'hostname localhost; ip link set lo up; "$@"; exit';
+  const namespaces = ['--map-root-user', '--uts', '--net', '--pid', '--kill-child'];
+  const env = { ...process.env, SPARK_HOME: spark, SPARK_LOCAL_IP: '127.0.0.1', LC_ALL: 'C.UTF-8' };
+  return run('unshare', [...namespaces, 'bash', '-ec', script, 'bash', ...command], { cwd, env });
+}
+
+const ENGINES = {
+  spark: (file) => isolated('spark', join(spark, 'bin/spark-sql'), '--master', 'local[1]', '-d', `spoor_root=file://${out}`, '-f', file),
+  // Spark ships Hive's own command line.
+  hive: (file) =>
+    isolated(
+      'hive',
+      'java',
+      ...['java.net', 'java.lang', 'java.util'].map((name) => `--add-opens=java.base/${name}=ALL-UNNAMED`),
+      '-cp',
+      `${spark}/jars/*`,
+      'org.apache.hadoop.hive.cli.CliDriver',
+      ...[
+        'datanucleus.schema.autoCreateAll=true',
+        'hive.metastore.schema.verification=false',
+        `hive.metastore.warehouse.dir=${folder}/warehouse`,
+        `hive.exec.scratchdir=${folder}/scratch`,
+      ].flatMap((setting) => ['--hiveconf', setting]),
+      '--hivevar',
+      `spoor_root=file://${out}`,
+      '-f',
+      file,
+    ),
+};
+
+function asked([sql, inSpoor = sql]: string[]) {
+  const [columns] = parse(spoor('query', casePath, `SELECT * FROM (${inSpoor}) LIMIT 0`, '--format', 'csv'));
+  const rows = JSON.parse(spoor('query', casePath, inSpoor, '--format', 'json')).map(Object.values);
+  return { sql, columns, expected: canonical(rows) };
+}
+
+function check(engine, questions) {
+  ENGINES[engine](join(out, `${engine}.sql`));
+  // Cells come as hexadecimal, since the engines print tabs and line breaks as they are.
+  const script = questions.map(({ sql, columns }, number) => {
+    const cells = columns.map((column) => `hex(CAST(\`${column}\` AS STRING))`);
+    return `SELECT 'answer ${number}', ${cells.join()} FROM (${sql}) q;\n`;
+  });
+  writeFileSync(join(folder, 'questions.sql'), script.join(''));
+  const lines = ENGINES[engine](join(folder, 'questions.sql')).split('\n');
+  const answers = Map.groupBy(lines.map((line) => line.split('\t')), ([label]) => label);
+  for (const [number, { sql, expected }] of questions.entries()) {
+    const rows = (answers.get(`answer ${number}`) ?? []).map((cells) =>
+      cells.slice(1).map((cell) => (cell === 'NULL' ? null : Buffer.from(cell, 'hex').toString())),
+    );
+    assert.deepEqual(canonical(rows), expected, `${engine} differs on: ${sql}`);
+  }
+  const total = questions.reduce((sum, { expected }) => sum + expected.length, 0);
+  console.log(`${engine}: ${questions.length} questions and ${total} rows agree with spoor query.`);
+}
+
+try {
+  mkdirSync(LAB_HOME, { recursive: true });
+  run('bash', ['-e', join(import.meta.dirname, 'fetch-spark.sh')], { env: { ...process.env, LAB_HOME, LAB_CLASSES: folder } });
+  spoor('ingest', casePath, ...warehouseEvidence(join(folder, 'evidence')));
+  spoor('export', casePath, '--as', 'parquet', '--out', out, '--reveal');
+  const tables = readdirSync(out, { withFileTypes: true }).filter((entry) => entry.isDirectory());
+  const simple = [...tables.map(({ name }) => [`SELECT * FROM \`${name}\``]), ...FILTERS].map(asked);
+  check('spark', [...simple, ...QUESTIONS.map((sql) => asked([sql]))]);
+  // With no cluster, Hive answers only what needs no job.
+  check('hive', simple);
+} finally {
+  rmSync(folder, { recursive: true });
+}
