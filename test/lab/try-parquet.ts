@@ -1,13 +1,14 @@
 /**
- * `node test/lab/try-parquet.ts`: real Spark SQL and Hive each run their own DDL of a Parquet export, and must then
+ * `node test/lab/try-parquet.ts [spark|hive]`: real Spark SQL and Hive each run their own DDL of a Parquet export, and must then
  * answer as `spoor query` does. See README.md.
  */
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { parse } from 'csv-parse/sync';
+import { openCase } from '../../main/case/open.ts';
+import { runQuery } from '../../main/case/queries/sql.ts';
 import { canonical, warehouseEvidence } from '../support/warehouse.ts';
 
 const LAB_HOME = '/tmp/spoor-lab';
@@ -19,7 +20,10 @@ const QUESTIONS = [
 ];
 /** These make the engine skip partitions and row groups, and need no job. */
 const FILTERS = [
-  [`SELECT event_id FROM events WHERE \`day\` = '2024-03-13'`, `SELECT event_id FROM events WHERE date(time_ms / 1000, 'unixepoch') = '2024-03-13'`],
+  [
+    `SELECT event_id FROM events WHERE \`day\` = '2024-03-13'`,
+    `SELECT event_id FROM events WHERE date(time_ms / 1000, 'unixepoch') = '2024-03-13'`,
+  ],
   ['SELECT event_id FROM events WHERE `day` IS NULL', 'SELECT event_id FROM events WHERE time_ms IS NULL'],
   ['SELECT block_id FROM blocks WHERE block_id < -9000000000000000000'],
   [`SELECT event_id, path FROM events WHERE path > '/tmp' AND \`user\` IS NOT NULL`],
@@ -27,59 +31,60 @@ const FILTERS = [
 
 const folder = mkdtempSync(join(tmpdir(), 'spoor-parquet-'));
 const [casePath, out, spark] = ['case.spoor', 'parquet', 'spark'].map((name) => join(folder, name));
-const run = (command, args, options = {}) => execFileSync(command, args, { encoding: 'utf8', maxBuffer: 1 << 30, stdio: 'pipe', ...options });
+const run = (command, args, options = {}) =>
+  execFileSync(command, args, { encoding: 'utf8', maxBuffer: 1 << 30, stdio: 'pipe', ...options });
 const spoor = (...args) => run(process.execPath, [join(import.meta.dirname, '../../main/hosts/cli/main.ts'), ...args]);
 
-/** In a network of its own, with a metastore of its own. */
-function isolated(engine, ...command) {
-  const cwd = join(folder, `${engine}-home`);
-  mkdirSync(cwd, { recursive: true });
-  const script = 'hostname localhost; ip link set lo up; "$@"; exit';
-  const namespaces = ['--map-root-user', '--uts', '--net', '--pid', '--kill-child'];
-  const env = { ...process.env, SPARK_HOME: spark, SPARK_LOCAL_IP: '127.0.0.1', LC_ALL: 'C.UTF-8' };
-  return run('unshare', [...namespaces, 'bash', '-ec', script, 'bash', ...command], { cwd, env });
-}
+const QUICK_JVM = ['-XX:TieredStopAtLevel=1', '-XX:+UseSerialGC'];
+const SPARK_SETTINGS = ['spark.sql.shuffle.partitions=1', 'spark.sql.codegen.wholeStage=false', 'spark.ui.enabled=false'];
+const HIVE_SETTINGS = [
+  'datanucleus.schema.autoCreateAll=true',
+  'hive.metastore.schema.verification=false',
+  `hive.metastore.warehouse.dir=${folder}/warehouse`,
+  `hive.exec.scratchdir=${folder}/scratch`,
+];
 
 const ENGINES = {
-  spark: (file) => isolated('spark', join(spark, 'bin/spark-sql'), '--master', 'local[1]', '-d', `spoor_root=file://${out}`, '-f', file),
+  spark: [
+    join(spark, 'bin/spark-sql'),
+    '--master=local[1]',
+    `--driver-java-options=${QUICK_JVM.join(' ')}`,
+    ...SPARK_SETTINGS.flatMap((setting) => ['--conf', setting]),
+    '-d',
+  ],
   // Spark ships Hive's own command line.
-  hive: (file) =>
-    isolated(
-      'hive',
-      'java',
-      ...['java.net', 'java.lang', 'java.util'].map((name) => `--add-opens=java.base/${name}=ALL-UNNAMED`),
-      '-cp',
-      `${spark}/jars/*`,
-      'org.apache.hadoop.hive.cli.CliDriver',
-      ...[
-        'datanucleus.schema.autoCreateAll=true',
-        'hive.metastore.schema.verification=false',
-        `hive.metastore.warehouse.dir=${folder}/warehouse`,
-        `hive.exec.scratchdir=${folder}/scratch`,
-      ].flatMap((setting) => ['--hiveconf', setting]),
-      '--hivevar',
-      `spoor_root=file://${out}`,
-      '-f',
-      file,
-    ),
+  hive: [
+    'java',
+    ...QUICK_JVM,
+    ...['java.net', 'java.lang', 'java.util'].map((name) => `--add-opens=java.base/${name}=ALL-UNNAMED`),
+    '-cp', `${spark}/jars/*`, 'org.apache.hadoop.hive.cli.CliDriver',
+    ...HIVE_SETTINGS.flatMap((setting) => ['--hiveconf', setting]),
+    '--hivevar',
+  ],
 };
 
-function asked([sql, inSpoor = sql]: string[]) {
-  const [columns] = parse(spoor('query', casePath, `SELECT * FROM (${inSpoor}) LIMIT 0`, '--format', 'csv'));
-  const rows = JSON.parse(spoor('query', casePath, inSpoor, '--format', 'json')).map(Object.values);
-  return { sql, columns, expected: canonical(rows) };
+/** Runs the engine's DDL and then the script, with a network and a metastore of its own. */
+function runIn(engine, script) {
+  const cwd = join(folder, `${engine}-home`);
+  mkdirSync(cwd);
+  writeFileSync(join(cwd, 'script.sql'), readFileSync(join(out, `${engine}.sql`), 'utf8') + script);
+  const isolated = ['--map-root-user', '--uts', '--net', '--pid', '--kill-child', 'bash', '-ec'];
+  const command = [...ENGINES[engine], `spoor_root=file://${out}`, '-f', 'script.sql'];
+  const env = { ...process.env, SPARK_HOME: spark, SPARK_LOCAL_IP: '127.0.0.1', LC_ALL: 'C.UTF-8' };
+  return run('unshare', [...isolated, 'hostname localhost; ip link set lo up; "$@"; exit', 'bash', ...command], { cwd, env });
 }
 
 function check(engine, questions) {
-  ENGINES[engine](join(out, `${engine}.sql`));
   // Cells come as hexadecimal, since the engines print tabs and line breaks as they are.
   const script = questions.map(({ sql, columns }, number) => {
     const cells = columns.map((column) => `hex(CAST(\`${column}\` AS STRING))`);
     return `SELECT 'answer ${number}', ${cells.join()} FROM (${sql}) q;\n`;
   });
-  writeFileSync(join(folder, 'questions.sql'), script.join(''));
-  const lines = ENGINES[engine](join(folder, 'questions.sql')).split('\n');
-  const answers = Map.groupBy(lines.map((line) => line.split('\t')), ([label]) => label);
+  const lines = runIn(engine, script.join('')).split('\n');
+  const answers = Map.groupBy(
+    lines.map((line) => line.split('\t')),
+    ([label]) => label,
+  );
   for (const [number, { sql, expected }] of questions.entries()) {
     const rows = (answers.get(`answer ${number}`) ?? []).map((cells) =>
       cells.slice(1).map((cell) => (cell === 'NULL' ? null : Buffer.from(cell, 'hex').toString())),
@@ -92,14 +97,22 @@ function check(engine, questions) {
 
 try {
   mkdirSync(LAB_HOME, { recursive: true });
-  run('bash', ['-e', join(import.meta.dirname, 'fetch-spark.sh')], { env: { ...process.env, LAB_HOME, LAB_CLASSES: folder } });
+  run('bash', ['-e', join(import.meta.dirname, 'fetch-spark.sh')], {
+    env: { ...process.env, LAB_HOME, LAB_CLASSES: folder },
+  });
   spoor('ingest', casePath, ...warehouseEvidence(join(folder, 'evidence')));
   spoor('export', casePath, '--as', 'parquet', '--out', out, '--reveal');
+  const db = openCase(casePath);
+  const asked = ([sql, inSpoor = sql]: string[]) => {
+    const { columns, rows } = runQuery(db, inSpoor);
+    return { sql, columns, expected: canonical(rows) };
+  };
   const tables = readdirSync(out, { withFileTypes: true }).filter((entry) => entry.isDirectory());
   const simple = [...tables.map(({ name }) => [`SELECT * FROM \`${name}\``]), ...FILTERS].map(asked);
-  check('spark', [...simple, ...QUESTIONS.map((sql) => asked([sql]))]);
   // With no cluster, Hive answers only what needs no job.
-  check('hive', simple);
+  const questions = { spark: [...simple, ...QUESTIONS.map((sql) => asked([sql]))], hive: simple };
+  db.close();
+  for (const engine of process.argv[2] ? [process.argv[2]] : Object.keys(ENGINES)) check(engine, questions[engine]);
 } finally {
   rmSync(folder, { recursive: true });
 }

@@ -27,6 +27,8 @@ export function warehouseEvidence(folder: string) {
 /** Rows as sorted text, so that integers past 2^53 are compared exactly, and `1.0E3` is `1000`. */
 export function canonical(rows): string[] {
   const textOf = (value) => String(/^-?\d+\.\d+(E-?\d+)?$/.test(value) ? Number(value) : value);
-  const lines: string[] = Array.from(rows, (row) => JSON.stringify(row.map((value) => (value === null ? null : textOf(value)))));
+  const lines: string[] = Array.from(rows, (row) =>
+    JSON.stringify(row.map((value) => (value === null ? null : textOf(value)))),
+  );
   return lines.sort();
 }

@@ -29,9 +29,7 @@ export function* rowsOf(subject: Subject, table: Table, condition: string, onWal
   const stamps = where((name) => name.endsWith('_ms') && !NO_STAMP.test(name));
   const [basis, zoneUnknown] = [names.indexOf('time_basis'), names.indexOf('zone_unknown')];
   const isWall = basis >= 0 ? `time_basis = 'wall'` : (WALL_ROWS[table.name] ?? 'FALSE');
-  // It would come file by file, and so from all days at once.
-  const order = table.name === 'file_history' ? 'ORDER BY event_id' : '';
-  const sql = `SELECT *, ${isWall} FROM "${table.name}" v WHERE ${condition} ${order}`;
+  const sql = `SELECT *, ${isWall} FROM "${table.name}" v WHERE ${condition}`;
 
   for (const row of db.prepare<[], Value[]>(sql).raw().safeIntegers().iterate()) {
     for (const column of free) if (typeof row[column] === 'string') row[column] = masked(subject, row[column]);

@@ -26,7 +26,8 @@ const files = (out, table) => `read_parquet('${out}/${table}/**/*.parquet', hive
 async function exported(casePath, more = {}) {
   const out = join(scratch(), 'out');
   const { notices } = await exportCase({ casePath, format: 'parquet', out, extent: { of: 'case' }, ...more });
-  const ask = async (sql) => (await duck.runAndReadAll(sql.replace(/(?<=FROM )\w+/g, (table) => files(out, table)))).getRows();
+  const ask = async (sql) =>
+    (await duck.runAndReadAll(sql.replace(/(?<=FROM )\w+/g, (table) => files(out, table)))).getRows();
   return { out, notices, ask, column: async (sql) => (await ask(sql)).flat() };
 }
 
@@ -45,10 +46,10 @@ describe('a case with every kind of log', () => {
       const { columns, rows } = runQuery(db, `SELECT * FROM ${view}`);
       const expected = [...rows];
       const found = await parquet.ask(`SELECT ${columns.map((name) => `"${name}"`).join()} FROM ${view}`);
-      expect(canonical(found), view).toEqual(canonical(expected));
-      const textual = (some) => columns.filter((_, index) => some.some((row) => typeof row[index] === 'string'));
       // A candidate may be an id or a name.
-      if (view !== 'candidates') expect(textual(found), view).toEqual(textual(expected));
+      const textual = (some) => columns.filter((_, index) => view === 'candidates' || some.some((row) => typeof row[index] === 'string'));
+      const told = (some) => ({ view, rows: canonical(some), textual: textual(some) });
+      expect(told(found)).toEqual(told(expected));
     }
     expect(await parquet.column('SELECT block_id FROM blocks')).toContain(BigInt(STRIPED_BLOCK));
   });
@@ -69,7 +70,10 @@ describe('a case with every kind of log', () => {
     const tables = [...ddl.matchAll(/CREATE (?:EXTERNAL )?TABLE `(\w+)`([^;]*)\/\1';/g)];
     expect(tables.map(([, table]) => table)).toEqual(views);
     for (const [, table, body] of tables) {
-      const declared = Array.from(body.matchAll(/`(\w+)` (\w+)/g), ([, column, type]) => [column, type.replace('STRING', 'VARCHAR')]);
+      const declared = Array.from(body.matchAll(/`(\w+)` (\w+)/g), ([, column, type]) => [
+        column,
+        type.replace('STRING', 'VARCHAR'),
+      ]);
       expect((await parquet.ask(`DESCRIBE FROM ${table}`)).map((row) => row.slice(0, 2))).toEqual(declared);
     }
     expect(ddl).toContain(registration);
@@ -78,7 +82,9 @@ describe('a case with every kind of log', () => {
   test('the custody log has the hash of the list of all hashes, and only the owner can read a file', () => {
     const sums = readFileSync(join(parquet.out, 'SHA256SUMS'), 'utf8');
     const written = filesIn(parquet.out, /\.(parquet|sql)$/);
-    expect(sums).toBe(written.map((file) => `${sha256(readFileSync(file))}  ${file.slice(parquet.out.length + 1)}\n`).join(''));
+    expect(sums).toBe(
+      written.map((file) => `${sha256(readFileSync(file))}  ${file.slice(parquet.out.length + 1)}\n`).join(''),
+    );
     expect(built.column(`SELECT detail ->> 'sha256' FROM custody WHERE action = 'export'`)).toEqual([sha256(sums)]);
     expect(new Set(written.map((file) => statSync(file).mode & 0o777))).toEqual(new Set([0o600]));
   });
@@ -87,13 +93,18 @@ describe('a case with every kind of log', () => {
 describe('awkward logs', () => {
   let casePath, plain;
   beforeAll(async () => {
-    ({ casePath } = await caseOf(scratch, { ...AWKWARD, 'nn/hdfs-audit.log': AWKWARD['nn/hdfs-audit.log'] + auditLine(T0 + 3 * 86_400_000, 'create', '/other') }));
+    ({ casePath } = await caseOf(scratch, {
+      ...AWKWARD,
+      'nn/hdfs-audit.log': AWKWARD['nn/hdfs-audit.log'] + auditLine(T0 + 3 * 86_400_000, 'create', '/other'),
+    }));
     plain = await exported(casePath);
   });
 
   test('secrets are masked, and a second export has the same bytes', async () => {
     for (const view of ['events', 'file_history'])
-      expect(await plain.column(`SELECT caller_context FROM ${view} WHERE caller_context IS NOT NULL`)).toEqual(['tool -Ddb.password=[masked]']);
+      expect(await plain.column(`SELECT caller_context FROM ${view} WHERE caller_context IS NOT NULL`)).toEqual([
+        'tool -Ddb.password=[masked]',
+      ]);
     expect(AWKWARD['nn/hdfs-audit.log']).toContain(SECRET);
     const sums = ({ out }) => readFileSync(join(out, 'SHA256SUMS'), 'utf8');
     expect(sums(await exported(casePath))).toBe(sums(plain));
@@ -109,7 +120,9 @@ describe('awkward logs', () => {
     expect(await zoned.column(first)).toEqual([moved, 'declared', '2024-03-11']);
     expect(await zoned.column(`SELECT created_ms, zone_unknown FROM files WHERE path = '/plain'`)).toEqual([moved, 0n]);
     expect(await zoned.column(`SELECT from_ms FROM file_paths WHERE path = '/plain'`)).toEqual([moved + 3000n]);
-    expect(await zoned.ask(`SELECT time_ms FROM events WHERE op = 'mkdir'`)).toEqual(await plain.ask(`SELECT time_ms FROM events WHERE op = 'mkdir'`));
+    expect(await zoned.ask(`SELECT time_ms FROM events WHERE op = 'mkdir'`)).toEqual(
+      await plain.ask(`SELECT time_ms FROM events WHERE op = 'mkdir'`),
+    );
     expect(zoned.notices).toEqual([]);
   });
 
@@ -125,10 +138,22 @@ describe('awkward logs', () => {
 
 test('rows in any order outlast a small budget, in several files a day', async () => {
   const random = new Random('days');
-  const rows = Array.from({ length: 600 }, (_, id) => [BigInt(id), id % 50 ? BigInt(T0 + random.below(4) * 86_400_000) : null, 'x'.repeat(random.below(40))]);
-  const columns = [{ name: 'id', type: 'BIGINT' }, { name: 'time_ms', type: 'BIGINT' }, { name: 'text', type: 'STRING' }];
+  const rows = Array.from({ length: 600 }, (_, id) => [
+    BigInt(id),
+    id % 50 ? BigInt(T0 + random.below(4) * 86_400_000) : null,
+    'x'.repeat(random.below(40)),
+  ]);
+  const columns = [
+    { name: 'id', type: 'BIGINT' },
+    { name: 'time_ms', type: 'BIGINT' },
+    { name: 'text', type: 'STRING' },
+  ];
   const out = scratch();
-  writeTable(new Folder(out), { name: 't', columns, time: 'time_ms' }, rows, { rows: 40, characters: 700, rowGroups: 6 });
+  writeTable(new Folder(out), { name: 't', columns, time: 'time_ms' }, rows, {
+    rows: 40,
+    characters: 700,
+    rowGroups: 6,
+  });
   const found = await duck.runAndReadAll(`SELECT id, time_ms, text FROM ${files(out, 't')} ORDER BY id`);
   expect(found.getRows()).toEqual(rows);
   expect(readdirSync(join(out, 't/day=2024-03-13')).length).toBeGreaterThan(1);
