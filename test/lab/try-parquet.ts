@@ -36,7 +36,11 @@ const run = (command, args, options = {}) =>
 const spoor = (...args) => run(process.execPath, [join(import.meta.dirname, '../../main/hosts/cli/main.ts'), ...args]);
 
 const QUICK_JVM = ['-XX:TieredStopAtLevel=1', '-XX:+UseSerialGC'];
-const SPARK_SETTINGS = ['spark.sql.shuffle.partitions=1', 'spark.sql.codegen.wholeStage=false', 'spark.ui.enabled=false'];
+const SPARK_SETTINGS = [
+  'spark.sql.shuffle.partitions=1',
+  'spark.sql.codegen.wholeStage=false',
+  'spark.ui.enabled=false',
+];
 const HIVE_SETTINGS = [
   'datanucleus.schema.autoCreateAll=true',
   'hive.metastore.schema.verification=false',
@@ -57,7 +61,9 @@ const ENGINES = {
     'java',
     ...QUICK_JVM,
     ...['java.net', 'java.lang', 'java.util'].map((name) => `--add-opens=java.base/${name}=ALL-UNNAMED`),
-    '-cp', `${spark}/jars/*`, 'org.apache.hadoop.hive.cli.CliDriver',
+    '-cp',
+    `${spark}/jars/*`,
+    'org.apache.hadoop.hive.cli.CliDriver',
     ...HIVE_SETTINGS.flatMap((setting) => ['--hiveconf', setting]),
     '--hivevar',
   ],
@@ -71,7 +77,10 @@ function runIn(engine, script) {
   const isolated = ['--map-root-user', '--uts', '--net', '--pid', '--kill-child', 'bash', '-ec'];
   const command = [...ENGINES[engine], `spoor_root=file://${out}`, '-f', 'script.sql'];
   const env = { ...process.env, SPARK_HOME: spark, SPARK_LOCAL_IP: '127.0.0.1', LC_ALL: 'C.UTF-8' };
-  return run('unshare', [...isolated, 'hostname localhost; ip link set lo up; "$@"; exit', 'bash', ...command], { cwd, env });
+  return run('unshare', [...isolated, 'hostname localhost; ip link set lo up; "$@"; exit', 'bash', ...command], {
+    cwd,
+    env,
+  });
 }
 
 function check(engine, questions) {

@@ -47,7 +47,8 @@ describe('a case with every kind of log', () => {
       const expected = [...rows];
       const found = await parquet.ask(`SELECT ${columns.map((name) => `"${name}"`).join()} FROM ${view}`);
       // A candidate may be an id or a name.
-      const textual = (some) => columns.filter((_, index) => view === 'candidates' || some.some((row) => typeof row[index] === 'string'));
+      const textual = (some) =>
+        columns.filter((_, index) => view === 'candidates' || some.some((row) => typeof row[index] === 'string'));
       const told = (some) => ({ view, rows: canonical(some), textual: textual(some) });
       expect(told(found)).toEqual(told(expected));
     }
