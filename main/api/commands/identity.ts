@@ -9,7 +9,7 @@ import {
 } from '../../analysis/identity/identity.ts';
 import { groundsOf, methodsText, partsOf, tellSighting, type ToldSighting } from '../../analysis/identity/words.ts';
 import type { Format } from '../../analysis/text/formats.ts';
-import { clockOf } from '../../case/queries/clock.ts';
+import type { Clock } from '../../case/queries/clock.ts';
 import { refShortener } from '../../case/queries/records.ts';
 import { statement } from '../../case/queries/statement.ts';
 import { UsageError } from '../errors.ts';
@@ -95,11 +95,16 @@ function* report(db: Database, found: Identity, zone: string): Generator<Line> {
       ']',
     ];
   }
-  yield zoneNotice(clockOf(db), zone);
+  yield zoneNotice(clockAmong(found.sightings), zone);
   for (const { title, caveat, sightings } of partsOf(found)) {
     yield* ['', [{ text: title, style: 'heading' as const }], ...(caveat === null ? [] : [caveat])];
     yield* sightingLines(db, sightings, zone);
   }
+}
+
+function clockAmong(sightings: Identity['sightings']): Clock {
+  const unplaced = sightings.filter(({ zone_unknown }) => zone_unknown).length;
+  return unplaced === 0 ? 'absolute' : unplaced === sightings.length ? 'wall' : 'mixed';
 }
 
 function* sightingLines(db: Database, sightings: ToldSighting[], zone: string): Generator<Line> {

@@ -20,7 +20,7 @@ export function ExposureMatrix({ report: { source, fields, readers, total } }: {
       by <Verbatim text={source.slice(source.lastIndexOf('/') + 1)} /> ·{' '}
       {total > readers.length &&
         `the worst ${readers.length} rows of ${total}: the console’s exposure command has all · `}
-      <ZoneName isWall={false} />
+      <ZoneName isWall={readers.every(({ first }) => first.time_basis === 'wall')} />
     </>
   );
   const legend = Object.entries(CELLS).map(([entitlement, [sign, words]]) => (

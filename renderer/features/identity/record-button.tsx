@@ -1,5 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
+import { createPortal } from 'react-dom';
 import { answerTo } from '../../api/queries.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
 import { Failure } from '../../ui/message.tsx';
@@ -14,17 +15,20 @@ export function RecordButton({ at, children }: { at: string; children: ReactNode
       <button type="button" className="quiet" onClick={() => setOpen(true)}>
         {children}
       </button>
-      {isOpen && (
-        <Dialog title="The record" onClose={() => setOpen(false)}>
-          {error && <Failure message={error.message} />}
-          {data && <RecordCard record={data} />}
-          <footer>
-            <button type="button" onClick={() => setOpen(false)}>
-              Close
-            </button>
-          </footer>
-        </Dialog>
-      )}
+      {/* Inside a table's cell it would take the cell's styles. */}
+      {isOpen &&
+        createPortal(
+          <Dialog title="The record" onClose={() => setOpen(false)}>
+            {error && <Failure message={error.message} />}
+            {data && <RecordCard record={data} />}
+            <footer>
+              <button type="button" onClick={() => setOpen(false)}>
+                Close
+              </button>
+            </footer>
+          </Dialog>,
+          document.body,
+        )}
     </>
   );
 }

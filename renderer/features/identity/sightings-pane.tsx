@@ -20,7 +20,7 @@ export function SightingsPane({ title, caveat, sightings, total }: SightingsProp
       {caveat}{' '}
       {total > sightings.length &&
         `The first ${sightings.length} rows of ${total}: the console’s identity command has all. `}
-      <ZoneName isWall={false} />
+      <ZoneName isWall={sightings.every(({ zone_unknown }) => zone_unknown === 1)} />
     </>
   );
   return (

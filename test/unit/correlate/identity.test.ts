@@ -6,6 +6,7 @@ import { identityOf } from '../../../main/analysis/identity/identity.ts';
 import { interpret } from '../../../main/api/console/interpret.ts';
 import { escapedLine } from '../../../main/api/text/line.ts';
 import { openCase } from '../../../main/case/open.ts';
+import { evidenceSpan } from '../../../main/case/queries/clock.ts';
 import { isMember } from '../../../main/case/queries/groups.ts';
 import { recordsBehind } from '../../../main/case/queries/records.ts';
 import { mapName, parseRules } from '../../../main/correlate/identity/auth-to-local.ts';
@@ -187,16 +188,20 @@ describe('a security log', () => {
 
   test('takes its host’s clock, counts a copied line once, and is found in the NameNode’s own log too', async () => {
     const lines = [0, 1, 1, 2].map((n) => login(T0 + n, `Auth successful for u${n} (auth:SIMPLE)`, 330));
-    const { rows } = await caseOf(scratch, {
+    const { rows, casePath } = await caseOf(scratch, {
       hosts: '192.0.2.1 nn\n',
+      'elsewhere/SecurityAuth.audit': login(T0 + 9, 'Auth failed for 192.0.2.7:1:null', 600),
       'nn/edits.xml': editsXml([0, 1, 2].map((n) => edit.mkdir(T0 + n, `/d${n}`, 16400 + n))),
       'nn/hdfs-audit.log': [0, 1, 2].map((n) => auditLine(T0 + n, 'mkdirs', `/d${n}`, { zone: 330 })).join(''),
       'nn/SecurityAuth.audit': lines.slice(0, 3).join(''),
       'nn/namenode.log': `${stamp(T0, 330)} INFO org.apache.hadoop.hdfs.server.namenode.NameNode: up\n${lines.slice(1).join('')}`,
     });
-    expect(rows('SELECT user, time_ms, time_basis, method FROM logins ORDER BY time_ms')).toEqual(
+    expect(rows('SELECT user, time_ms, time_basis, method FROM logins WHERE succeeded ORDER BY time_ms')).toEqual(
       [0, 1, 1, 2].map((n) => ({ user: `u${n}`, time_ms: T0 + n, time_basis: 'derived', method: null })),
     );
+    // Another host's stamps stay as written, and are no part of a span in UTC.
+    expect(rows('SELECT time_basis FROM logins WHERE NOT succeeded')).toEqual([{ time_basis: 'wall' }]);
+    expect(evidenceSpan(openCase(casePath))).toEqual({ first_ms: T0, last_ms: T0 + 2 });
   });
 
   test.skipIf(lacksCorpus())('in the corpus, every such line is read, and no daemon’s log is taken for one', () => {
