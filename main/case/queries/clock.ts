@@ -31,8 +31,10 @@ export interface EvidenceSpan {
   last_ms: number | null;
 }
 
-/** Metrics do not count: they say nothing of what happened to files while they were taken. */
+/** Metrics and logins do not count: they say nothing of what happened to files meanwhile. */
 export function evidenceSpan(db: Database): EvidenceSpan {
-  const sql = `SELECT min(first_ms) AS first_ms, max(last_ms) AS last_ms FROM source WHERE format NOT IN (${METRIC_FORMATS})`;
+  const sql = `
+    SELECT min(first_ms) AS first_ms, max(last_ms) AS last_ms FROM source
+    WHERE coalesce(format, '') NOT IN (${METRIC_FORMATS}, 'security-auth')`;
   return statement<EvidenceSpan>(db, sql).get() ?? { first_ms: null, last_ms: null };
 }
