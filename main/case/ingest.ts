@@ -32,7 +32,7 @@ export async function ingest(request: IngestRequest, onProgress: OnProgress = ()
   const zone = request.zone === undefined ? null : canonicalZone(request.zone);
   const report = phaseReporter(onProgress);
   using workshop = new Workshop(request.casePath);
-  const { held: added, fresh } = await sortOutHeld(workshop.casePath, list(request.paths, workshop.folder));
+  const { held: added, fresh } = await sortOutHeld(workshop.casePath, list(request.paths, workshop.folder), report);
   const repeat = fresh.length === 0 ? logRepeat(workshop, added, zone) : null;
   if (repeat) return repeat;
 

@@ -60,7 +60,8 @@ export function correlate(
   checkpoint: Checkpoint,
 ): Replayed {
   const sources = distinctSources(exhibits, facts);
-  const total = sources.reduce((sum, { bytes, reader }) => sum + (reader ? bytes.size : 0), 0);
+  const toRead = sources.filter((source) => source.reader && !checkpoint.surveyOf(source));
+  const total = toRead.reduce((sum, { bytes }) => sum + bytes.size, 0);
   let surveyed = 0;
   const concerns = new Concerns();
   const survey = surveyAll(

@@ -28,6 +28,10 @@ export function list(inputs: Input[], scratchFolder: string): Listed[] {
   });
 }
 
+export function bytesOf(listing: Listed[]): number {
+  return listing.reduce((sum, listed) => sum + ('size' in listed ? listed.size : 0), 0);
+}
+
 /** Node's own message repeats the code, the call and the examiner's path. */
 export function systemReason(thrown: unknown): string {
   const { errno, message }: NodeJS.ErrnoException = asError(thrown);

@@ -1,6 +1,6 @@
 import { open } from 'node:fs/promises';
 import type { Damage, Found } from './found.ts';
-import { type Input, list, type Listed, systemReason } from './listing.ts';
+import { bytesOf, type Input, list, type Listed, systemReason } from './listing.ts';
 import { isSpoorCase, SIGNATURE_BYTES } from './unpack/packing.ts';
 import { fileSource, type Source } from './unpack/source.ts';
 import { IS_A_CASE, Unpacker } from './unpack/unpacker.ts';
@@ -29,7 +29,7 @@ export async function* walkListing(
   observer: WalkObserver,
   scratchFolder: string,
 ): AsyncGenerator<Found> {
-  const total = listing.reduce((sum, listed) => sum + ('size' in listed ? listed.size : 0), 0);
+  const total = bytesOf(listing);
   const cases = new Set<string>();
   let done = 0;
   for (const listed of listing) {

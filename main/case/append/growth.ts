@@ -1,6 +1,6 @@
 /** Estimates what some inputs will add to a case, from the start of the largest. It errs on the low side. */
 import { constants, zstdCompressSync } from 'node:zlib';
-import type { Listed } from '../../evidence/listing.ts';
+import { bytesOf, type Listed } from '../../evidence/listing.ts';
 import { walkListing } from '../../evidence/walk.ts';
 import { HEAD_BYTES, type Reader } from '../../readers/reader.ts';
 import { READERS, recognise } from '../../readers/registry.ts';
@@ -34,10 +34,6 @@ export async function growthOf(listing: Listed[], scratchFolder: string): Promis
   }
   const scale = bytesOf(files) / (bytesOf(sampled) || 1);
   return { kept: growth.kept * scale, derived: growth.derived * scale };
-}
-
-export function bytesOf(listing: Listed[]): number {
-  return listing.reduce((sum, listed) => sum + ('size' in listed ? listed.size : 0), 0);
 }
 
 async function growthOfOne(file: Listed & { size: number }, scratchFolder: string): Promise<Growth> {

@@ -3,10 +3,11 @@ import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import type { Database } from 'better-sqlite3';
 import { CHUNK_BYTES } from '../../evidence/bytes.ts';
-import type { Listed } from '../../evidence/listing.ts';
+import { bytesOf, type Listed } from '../../evidence/listing.ts';
 import type { Stored } from '../../evidence/store.ts';
 import { packingOf } from '../../evidence/unpack/packing.ts';
 import { openCase } from '../open.ts';
+import type { PhaseReporter } from '../progress.ts';
 import { statement } from '../queries/statement.ts';
 import { hasContent } from '../workshop.ts';
 
@@ -17,15 +18,24 @@ const PLACES = `
   FROM place JOIN content USING (content_id) WHERE ${AT_OR_BELOW} ORDER BY container DESC, name`;
 
 /** `held` is what storing those inputs would have given. `fresh` are all the others. */
-export async function sortOutHeld(casePath: string, listing: Listed[]): Promise<{ held: Stored[]; fresh: Listed[] }> {
+export async function sortOutHeld(
+  casePath: string,
+  listing: Listed[],
+  report: PhaseReporter,
+): Promise<{ held: Stored[]; fresh: Listed[] }> {
   if (!hasContent(casePath)) return { held: [], fresh: listing };
   using cleanup = new DisposableStack();
   const db = cleanup.adopt(openCase(casePath), (opened) => opened.close());
   const [held, fresh]: [Stored[][], Listed[]] = [[], []];
+  const total = bytesOf(listing);
+  let done = 0;
   for (const listed of listing) {
     const files = 'path' in listed ? await heldOf(db, listed) : [];
-    if (files.length > 0) held.push(files);
-    else fresh.push(listed);
+    if (files.length === 0) fresh.push(listed);
+    else {
+      held.push(files);
+      report('hashing', (done += bytesOf([listed])), total);
+    }
   }
   return { held: held.flat(), fresh };
 }

@@ -23,25 +23,53 @@ export interface Work {
   change: Change;
 }
 
-/** For a change that adds evidence. */
-export async function extend(work: Work): Promise<{ built: string; way: Way }> {
-  const { workshop, room, report, change } = work;
-  if (!hasContent(workshop.casePath)) return { built: await rebuild(work), way: { is: 'made' } };
-  const known = knownObstacle(workshop);
-  if (known !== null) return { built: await rebuild(work), way: { is: 'rebuilt', because: known } };
+interface Version {
+  built: string;
+  way: Way;
+}
 
-  const copy = workshop.copyCase('continued', (bytes) => room.requireToContinue(bytes));
-  {
-    using kept = closing(openForBuilding(copy));
-    await logged(kept.db, change);
-  }
-  const because = await continueCase(copy, report);
+/** Rows go into a case's indexes more slowly than into a new one's. Below this it makes no odds. */
+const LARGE_BYTES = 64 << 20;
+
+/** For a change that adds evidence. */
+export async function extend(work: Work): Promise<Version> {
+  const { casePath, isTrusted } = work.workshop;
+  if (!hasContent(casePath)) return { built: await rebuild(work), way: { is: 'made' } };
+  if (isOutdated(casePath))
+    return { built: await rebuild(work), way: { is: 'rebuilt', because: 'an older Spoor made it' } };
+  const obstacle = isTrusted
+    ? readCase(casePath, obstacleOf)
+    : 'it was made or changed elsewhere, and has not been verified here';
+  return obstacle === null ? fromCheckpoint(work) : afresh(work, obstacle);
+}
+
+async function fromCheckpoint(work: Work): Promise<Version> {
+  const { workshop, room, report, change } = work;
+  const copy = workshop.copyCase('copy', (bytes) => room.requireToContinue(bytes));
+  const { isRepeat } = await changed(copy, change);
+  if (isRepeat) return { built: copy, way: { is: 'unchanged' } };
+
+  const oldBytes = readCase(workshop.casePath, evidenceBytes);
+  const isOutweighed = readCase(copy, evidenceBytes) - oldBytes > Math.max(oldBytes, LARGE_BYTES);
+  const because = isOutweighed ? 'the new evidence is larger than the old' : await continueCase(copy, report);
   if (because === null) return { built: copy, way: { is: 'continued' } };
 
   room.requireToRebuild(statSync(copy).size);
   using kept = closing(startFromKeptTables(workshop.newFile('kept'), copy));
   rmSync(copy);
   return { built: await derived(kept.db, work), way: { is: 'rebuilt', because } };
+}
+
+async function afresh(work: Work, because: string): Promise<Version> {
+  const { workshop, room, change } = work;
+  room.requireToRebuild();
+  using kept = closing(startFromKeptTables(workshop.newFile('kept'), workshop.casePath));
+  const { act, isRepeat } = await logged(kept.db, change);
+  if (!isRepeat) return { built: await derived(kept.db, work), way: { is: 'rebuilt', because } };
+  // A rebuild has room for a copy.
+  const copy = workshop.copyCase('copy', () => {});
+  await changed(copy, () => act);
+  return { built: copy, way: { is: 'unchanged' } };
 }
 
 /** For any change. It gives the path of what it built. */
@@ -53,19 +81,24 @@ export async function rebuild(work: Work): Promise<string> {
   return await derived(kept.db, work);
 }
 
-/** What shows, before the new evidence is read, that the case cannot be continued. */
-function knownObstacle({ casePath, isTrusted }: Workshop): string | null {
-  if (isOutdated(casePath)) return 'an older Spoor made it';
-  if (!isTrusted) return 'it was made or changed elsewhere, and has not been verified here';
-  return readCase(casePath, obstacleOf);
+function evidenceBytes(db: Database): number {
+  return db.prepare<[], number>('SELECT total(bytes) FROM content').pluck().get() ?? 0;
 }
 
-async function logged(kept: Database, change: Change): Promise<void> {
+async function changed(copy: string, change: Change) {
+  using kept = closing(openForBuilding(copy));
+  return await logged(kept.db, change);
+}
+
+/** Makes the change and its entry in the custody log. A repeat has changed no other row. */
+async function logged(kept: Database, change: Change): Promise<{ act: Act; isRepeat: boolean }> {
   kept.exec('BEGIN');
   const before = keptRows(kept, LOGGED_TABLES);
   const act = await change(kept);
-  appendEntry(kept, { ...act, detail: { rows: changesBetween(before, keptRows(kept, LOGGED_TABLES)) } });
+  const rows = changesBetween(before, keptRows(kept, LOGGED_TABLES));
+  appendEntry(kept, { ...act, detail: { rows } });
   kept.exec('COMMIT');
+  return { act, isRepeat: Object.keys(rows).length === 0 };
 }
 
 async function derived(kept: Database, { workshop, report }: Work): Promise<string> {

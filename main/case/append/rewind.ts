@@ -15,7 +15,9 @@ const BROUGHT_UP_TO_DATE = ['claim', 'claimed_job'];
 export function rewind(db: Database, replayed: string[], exhibits: Exhibit[]): void {
   const lastRows = lastRowsOf(db);
   for (const [table, rowid] of lastRows) db.exec(`DELETE FROM ${table} WHERE rowid > ${rowid}`);
-  db.exec('UPDATE event SET actor_id = was.actor_id FROM replayed_actor was WHERE was.event_id = event.event_id');
+  db.exec(`
+    UPDATE event SET actor_id = (SELECT actor_id FROM replayed_actor was WHERE was.event_id = event.event_id)
+    WHERE event_id IN (SELECT event_id FROM replayed_actor)`);
 
   // A loss with no line is a cut in an archive, which is written with its source.
   db.prepare(

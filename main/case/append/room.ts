@@ -2,10 +2,10 @@
 import { accessSync, constants, statfsSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname } from 'node:path';
-import type { Listed } from '../../evidence/listing.ts';
+import { bytesOf, type Listed } from '../../evidence/listing.ts';
 import { readCase } from '../open.ts';
 import { hasContent, type Workshop } from '../workshop.ts';
-import { bytesOf, growthOf, type Growth } from './growth.ts';
+import { growthOf, type Growth } from './growth.ts';
 
 const SKIP = 'SPOOR_SKIP_SPACE_CHECK';
 /** With this much free for each byte of the inputs, they are not even sampled. */

@@ -64,6 +64,7 @@ test.each([
   ['begins before those in the case end', { 'early.log': lines(T0 + 1000, '/e') }, zone],
   ['only some have a known zone', LATER, undefined],
   ['includes edit logs', { 'edits.xml': editsXml([edit.add(T0, '/a', 16386)]) }, zone],
+  ['larger than the old', { ...LATER, 'gc.log': 'pause 3 ms\n'.repeat(7e6) }, undefined],
   ['may bear on the earlier logs', { ...LATER, hosts: '127.0.0.1 localhost\n192.0.2.17 edge.example\n' }, zone],
 ])('it is derived again, and the same, when it says that "%s"', async (reason, files, zoneOfNew) => {
   const [casePath, more] = [trustedCopy(), folderOf(files)];
@@ -86,6 +87,18 @@ test('files that the case holds change only its custody log, in place, unless th
   const { way } = await ingest({ casePath, paths: [first], zone: 'Asia/Tokyo' });
   expect(way).toEqual({ is: 'rebuilt', because: 'the zone of a log in the case changes' });
   expect(await failuresIn(casePath, newFolder())).toEqual({});
+});
+
+test.each([
+  ['that could be continued', trustedCopy],
+  ['from elsewhere', () => copyOf(made, newFolder())],
+])('a damaged archive is reported each time, but nothing is derived again, in a case %s', async (_, copy) => {
+  const cutShort = gzipSync(lines(T0 + 6000, '/c')).subarray(0, -4);
+  const request = { casePath: copy(), paths: [folderOf({ 'hdfs-audit.log.gz': cutShort })], zone };
+  const { damage, events } = await ingest(request);
+  expect([damage.length, events]).toEqual([1, 6]);
+  expect(await ingest(request)).toMatchObject({ way: { is: 'unchanged' }, damage, events });
+  expect(await failuresIn(request.casePath, newFolder())).toEqual({});
 });
 
 test('a file with the name and size of one that is held, but other bytes, is taken in', async () => {
