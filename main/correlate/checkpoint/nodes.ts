@@ -2,10 +2,11 @@
 import type { Hold } from '../facts.ts';
 import { ACCESS, TrackedFile } from '../namespace/files.ts';
 import type { Move } from '../namespace/moves.ts';
+import { PACKING, type Packer } from '../namespace/packing.ts';
 import { Node, type Moment } from '../namespace/tree.ts';
 import { childPath } from '../paths.ts';
 import { always, cell, converted, nullable, record, shared } from './codecs.ts';
-import { listOf, type Codec } from './tape.ts';
+import { listOf, type Codec, type Tape } from './tape.ts';
 
 export const MOMENT = record<Moment>({ ms: cell(), earliestMs: cell(), latestMs: cell() });
 
@@ -92,14 +93,16 @@ function nodeWith(file: Codec<TrackedFile>): Codec<Node> {
 
 const [LIVE_NODE, GONE_NODE] = [nodeWith(LIVE_FILE), nodeWith(GONE_FILE)];
 
+const packers = (): { ofRoot: Packer | null } => ({ ofRoot: null });
+
 /** The root, or a node that was taken out of its folder, with all below it. */
 const TOP = shared<Node>({
   put(tape, top) {
     tape.put(top.path);
     const codec = top.path === '/' ? LIVE_NODE : GONE_NODE;
-    for (const node of top.subtree()) {
+    for (const node of top.view()) {
       codec.put(tape, node);
-      tape.put(node.children?.size ?? null);
+      tape.put(node.childCount());
     }
   },
   get(tape) {
@@ -115,13 +118,24 @@ const TOP = shared<Node>({
       return node;
     };
     const top = next(null);
+    const packer = path === '/' ? tape.memoryOf(packers, packers).ofRoot : null;
+    let restored = 0;
     for (const [folder, count] of folders) {
+      const before = folders.length;
       const children = Array.from({ length: count }, () => next(folder));
+      const mayPack = (restored += count) > PACKING.fewNodes && folders.length === before;
+      if (mayPack && packer?.pack(folder, children, new Set())) continue;
       folder.children = new Map(children.map((child) => [child.name, child]));
     }
     return top;
   },
 });
+
+/** Call before any other node is carried. A large tree is packed as it comes back. */
+export function carryRoot(tape: Tape, root: Node, packer: Packer): Node {
+  tape.memoryOf(packers, packers).ofRoot = packer;
+  return tape.value(TOP, root);
+}
 
 const NAMES = listOf(cell<string>());
 

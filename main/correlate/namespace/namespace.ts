@@ -1,6 +1,6 @@
 import type { FileType } from '../../readers/common/inode.ts';
 import { cell } from '../checkpoint/codecs.ts';
-import { GONE_FILE, MOMENT, NODE } from '../checkpoint/nodes.ts';
+import { carryRoot, GONE_FILE, MOMENT } from '../checkpoint/nodes.ts';
 import type { Tape } from '../checkpoint/tape.ts';
 import type { Facts, FileSetting, Ids } from '../facts.ts';
 import { childPath, isInTrash } from '../paths.ts';
@@ -406,8 +406,8 @@ export class Namespace {
   }
 
   carry(tape: Tape): void {
+    this.tree.root = carryRoot(tape, this.tree.root, this.packer);
     for (const part of [this.files, this.tree, this.snapshots, this.departures]) part.carry(tape);
-    this.tree.root = tape.value(NODE, this.tree.root);
     this.when = tape.value(MOMENT, this.when);
     this.#trackedSinceMs = tape.value(cell(), this.#trackedSinceMs);
     tape.set(GONE_FILE, this.lost);

@@ -2,8 +2,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { ingest } from '../../../main/case/ingest.ts';
+import { PACKING } from '../../../main/correlate/namespace/packing.ts';
 import { writeAuditLog } from '../../bench/workload.ts';
 import { writeTree } from '../../support/archives.ts';
 import { filesIn } from '../../support/cases.ts';
@@ -80,16 +81,24 @@ test.each(
   },
 );
 
-test.each(SEEDS)('a busy cluster, with more contexts than are remembered: seed %i', async (seed) => {
-  const [random, log] = [new Random(`busy ${seed}`), join(newFolder(), 'busy.log')];
-  writeAuditLog(log, 24_000);
-  expect(await addOneByOne(cut(recordsIn(readFileSync(log, 'utf8')), 3, random), random)).toEqual([]);
-});
+test.each(SEEDS)(
+  'a busy cluster, with more contexts than are remembered, and packed folders: seed %i',
+  async (seed) => {
+    const { fewNodes } = PACKING;
+    PACKING.fewNodes = 100;
+    onTestFinished(() => void (PACKING.fewNodes = fewNodes));
+    const [random, log] = [new Random(`busy ${seed}`), join(newFolder(), 'busy.log')];
+    writeAuditLog(log, 24_000);
+    expect(await addOneByOne(cut(recordsIn(readFileSync(log, 'utf8')), 3, random), random)).toEqual([]);
+  },
+);
 
-test.each(SEEDS)('a log that is missing between two, and old logs that overlap: seed %i', async (seed) => {
+test.each(SEEDS)('days that are missing between two logs, and old logs that overlap: seed %i', async (seed) => {
   const random = new Random(`holes ${seed}`);
-  const lines = tangledLines(random, 900);
-  const copy = writeTree(newFolder(), { 'copy.log': lines.slice(20, 150).toSpliced(50, 2).join('') });
-  const pieces = cut(lines, 6, random).toSpliced(3, 1);
+  const lines = tangledLines(random, 700);
+  const copy = writeTree(newFolder(), { 'copy.log': lines.slice(20, 120).toSpliced(50, 2).join('') });
+  const pieces = cut(lines, 5, random).map((piece, n) =>
+    n < 2 ? piece : piece.replaceAll('2024-03-12', '2024-03-15'),
+  );
   expect(await addOneByOne(pieces, random, [copy])).toEqual([]);
 });

@@ -22,6 +22,7 @@ const NOT_CARRIED = {
     Watch Hosts.knowsAllDataNodes Hosts.#dataNodeIps Hosts.#namesByIp Hosts.#byFirstLabel Stations.#places
     Copies.#overlaps AuditCopies.#waiting AuditCopies.#open`,
   'only spares a look-up': 'Actors.#direct Files.#firstAccesses Stations.#kindsAt Tree.#folders',
+  'only saves memory': 'Packer PackedBlocks PackedLeaves PackedRows Tree.made',
   'is carried in another way': 'Tree.root Bookmarks.#ends',
   'is on its way to the case, or set only after the checkpoint': `
     Actors.#written Dictionaries.#kindRows Dictionaries.#accessRows Dictionaries.#contextRows FactWriter.#tables`,
