@@ -6,6 +6,7 @@ import { caseHandlers } from './handlers/case.ts';
 import { consoleHandlers } from './handlers/console.ts';
 import { coverageHandlers } from './handlers/coverage.ts';
 import { custodyHandlers } from './handlers/custody.ts';
+import { datasetHandlers } from './handlers/datasets.ts';
 import { evidenceHandlers } from './handlers/evidence.ts';
 import { exportHandlers } from './handlers/export.ts';
 import { exposureHandlers } from './handlers/exposure.ts';
@@ -33,6 +34,7 @@ const HANDLERS: Handlers = {
   ...consoleHandlers,
   ...coverageHandlers,
   ...custodyHandlers,
+  ...datasetHandlers,
   ...evidenceHandlers,
   ...exportHandlers,
   ...exposureHandlers,

@@ -8,6 +8,7 @@ import { caseChannels, type Offer, type Status } from './channels/case.ts';
 import { consoleChannels } from './channels/console.ts';
 import { coverageChannels } from './channels/coverage.ts';
 import { custodyChannels } from './channels/custody.ts';
+import { datasetChannels } from './channels/datasets.ts';
 import { evidenceChannels } from './channels/evidence.ts';
 import { exportChannels, type Exported, type ExportRequest } from './channels/export.ts';
 import { exposureChannels } from './channels/exposure.ts';
@@ -35,6 +36,7 @@ export type * from './channels/case.ts';
 export type * from './channels/console.ts';
 export type * from './channels/coverage.ts';
 export type * from './channels/custody.ts';
+export type * from './channels/datasets.ts';
 export type * from './channels/evidence.ts';
 export type * from './channels/export.ts';
 export type * from './channels/exposure.ts';
@@ -58,6 +60,7 @@ export const CHANNELS = {
   ...consoleChannels,
   ...coverageChannels,
   ...custodyChannels,
+  ...datasetChannels,
   ...evidenceChannels,
   ...exportChannels,
   ...exposureChannels,

@@ -11,6 +11,7 @@ import { hasContent, Workshop } from '../case/workshop.ts';
 import { QueryRunner } from './console/runner.ts';
 import type { IngestReport, Status } from './contract.ts';
 import { samplePath } from './data-folder.ts';
+import { DatasetMaps } from './dataset-maps.ts';
 import { messageOf } from './errors.ts';
 import { Exports } from './exports.ts';
 import type { JobInput, JobName, JobResult } from './jobs/job.ts';
@@ -33,6 +34,7 @@ export class Workspace {
   readonly offers = new Offers();
   readonly queries: QueryRunner;
   readonly exports: Exports;
+  readonly datasets: DatasetMaps;
   readonly #spawn: Spawner;
   readonly #watchers = new Set<(status: Status) => void>();
   #status: Status = { case: null, job: null, failure: null, report: null, unfilled: null };
@@ -44,6 +46,7 @@ export class Workspace {
     this.#spawn = spawn;
     this.queries = new QueryRunner(spawn);
     this.exports = new Exports(spawn, this);
+    this.datasets = new DatasetMaps(spawn, this);
   }
 
   get db(): Database {
@@ -204,6 +207,7 @@ export class Workspace {
 
   #disconnect() {
     void this.queries.stop(CASE_CHANGED);
+    this.datasets.forget();
     this.#opened?.db.close();
     this.#opened = undefined;
   }

@@ -14,6 +14,7 @@ export const VIEW_NAMES = [
   'coverage',
   'job',
   'findings',
+  'datasets',
   'custody',
   'identity',
 ] as const;
@@ -29,6 +30,7 @@ export const VIEW_TITLES: Record<ViewName, string> = {
   notes: 'Notes',
   coverage: 'Coverage',
   job: 'Jobs',
+  datasets: 'Datasets',
   custody: 'Custody',
   findings: 'Findings',
   identity: 'Accounts',
@@ -45,6 +47,7 @@ type Value = string | number | readonly (string | number)[] | null | undefined;
  * - graph: file or root; without either, the selection
  * - namespace: path, at, since
  * - coverage: goal
+ * - datasets: dataset, tab, by, find
  * - findings: rule, finding
  * - identity: user; without one, the list, narrowed by find
  * - job: job, attempt, tab; without a job, the list, narrowed by find

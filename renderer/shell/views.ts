@@ -3,6 +3,7 @@ import type { CaseSummary } from '../../main/api/contract.ts';
 import { ConsoleView } from '../features/console/console-view.tsx';
 import { CoverageView } from '../features/coverage/coverage-view.tsx';
 import { CustodyView } from '../features/custody/custody-view.tsx';
+import { DatasetsView } from '../features/datasets/datasets-view.tsx';
 import { FindingsView } from '../features/findings/findings-view.tsx';
 import { GraphView } from '../features/graph/graph-view.tsx';
 import { IdentityView } from '../features/identity/identity-view.tsx';
@@ -30,6 +31,7 @@ export const VIEWS: Record<ViewName, ComponentType<ViewProps>> = {
   notes: NotesView,
   coverage: CoverageView,
   job: JobView,
+  datasets: DatasetsView,
   custody: CustodyView,
   findings: FindingsView,
   identity: IdentityView,

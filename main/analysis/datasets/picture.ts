@@ -13,6 +13,8 @@ export interface JudgedEdge extends DatasetEdge {
 export interface Picture {
   datasets: RankedDataset[];
   edges: JudgedEdge[];
+  /** Whether a start, or an edge of a dataset that is shown, is left out. */
+  isCut: boolean;
 }
 
 export function judged(map: DatasetMap, edge: DatasetEdge): JudgedEdge {
@@ -42,7 +44,10 @@ export function pictureAround(map: DatasetMap, starts: RankedDataset[], most: nu
   }
   const between = [...shown.keys()].flatMap((name) => map.outOf(name).filter(({ target }) => shown.has(target)));
   for (const edge of brokenFirst(map, between)) if (edges.size < EDGES_A_DATASET * most) edges.add(edge);
-  return { datasets: [...shown.values()], edges: Array.from(edges, (edge) => judged(map, edge)) };
+  const datasets = [...shown.values()];
+  const ends = datasets.reduce((sum, { sources, consumers }) => sum + sources + consumers, 0);
+  const isCut = ends > 2 * edges.size || starts.some(({ dataset }) => !shown.has(dataset));
+  return { datasets, edges: Array.from(edges, (edge) => judged(map, edge)), isCut };
 }
 
 export function brokenFirst(map: DatasetMap, edges: DatasetEdge[]): DatasetEdge[] {

@@ -1,8 +1,9 @@
 import { z } from 'zod';
+import type { AffectedDataset } from '../../analysis/datasets/affected.ts';
 import type { TaintedFile, TaintedRead, TaintReader } from '../../analysis/taint/taint.ts';
 import { id, takes } from './signature.ts';
 
-export type { TaintedFile, TaintedRead, TaintReader };
+export type { AffectedDataset, TaintedFile, TaintedRead, TaintReader };
 
 export const taintChannels = {
   /** A folder stands for the files in it. With `possible`, ambiguous steps are followed too. */
@@ -14,8 +15,10 @@ export const taintChannels = {
 };
 
 export interface TaintReport {
-  /** The nearest, each after the file that it was reached from. `counts` has them all. */
+  /** The first, each after the file that it was reached from. `counts` has them all. */
   files: TaintedFile[];
+  /** The most drawn on. Null if the case is large and has not been rolled up yet. */
+  datasets: AffectedDataset[] | null;
   /** The first readers and reads. A reverse trace has none. */
   readers: TaintReader[];
   reads: TaintedRead[];
@@ -26,6 +29,7 @@ export interface TaintReport {
     files: number;
     /** Those of them that are live, in the trash or in a snapshot, and were not emptied. */
     remaining: number;
+    datasets: number;
     readers: number;
     reads: number;
     /** How many more files `possible` would add. */

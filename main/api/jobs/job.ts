@@ -1,5 +1,6 @@
 /** The entry of a job's process. It does one job and reports; its parent ends it. */
 import { changeRules, correct, ingest, rederive } from '../../case/ingest.ts';
+import { openCase } from '../../case/open.ts';
 import { verifyCase } from '../../case/verify/verify-case.ts';
 import type { ExportOrder } from '../../export/export-case.ts';
 import { messageOf } from '../errors.ts';
@@ -7,7 +8,11 @@ import { parent } from './parent.ts';
 
 const exportCase = async (order: ExportOrder) => (await import('../../export/export-case.ts')).exportCase(order);
 
-const JOBS = { ingest, correct, changeRules, rederive, verify: verifyCase, export: exportCase };
+/** It takes no lock, which would keep a note from being saved for as long as it ran. */
+const rollUp = async (casePath: string) =>
+  (await import('../../case/queries/datasets.ts')).rollUp(openCase(casePath, { lock: false }));
+
+const JOBS = { rollUp, ingest, correct, changeRules, rederive, verify: verifyCase, export: exportCase };
 
 export type JobName = keyof typeof JOBS;
 export type JobInput<Name extends JobName> = Parameters<(typeof JOBS)[Name]>[0];

@@ -75,7 +75,7 @@ function edgeCells(report: Report, { source, target, derivations, first, broken 
 }
 
 function* picture(report: Report, map: DatasetMap, starts: RankedDataset[]): Generator<Markup> {
-  const { datasets, edges } = pictureAround(map, starts, MAX_DRAWN);
+  const { datasets, edges, isCut } = pictureAround(map, starts, MAX_DRAWN);
   const boxes = datasets.map(({ dataset, layer, sharing }): Box => ({
     id: dataset,
     kind: 'file',
@@ -88,6 +88,6 @@ function* picture(report: Report, map: DatasetMap, starts: RankedDataset[]): Gen
     label: '',
     style: broken ? 'refused' : confidence === 'inferred' ? 'doubtful' : 'sure',
   }));
-  const caption = `${datasets.length < starts.length ? 'Some of the datasets around the most shared' : 'The datasets'}, with their sharing. A dashed edge is inferred, and a red one breaks the layers' rules.`;
+  const caption = `${isCut ? 'Some of the datasets and edges around the most shared' : 'The datasets'}, with their sharing. A dashed edge is inferred, and a red one breaks the layers' rules.`;
   yield markup`<figure>${drawGraph(boxes, arrows, caption)}<figcaption>${caption}</figcaption></figure>`;
 }

@@ -9,8 +9,8 @@ export interface Tab {
   content: ReactNode;
 }
 
-/** The questions about a file or a job. The address names the one on show. */
-export function Tabs({ subject, tabs }: { subject: 'file' | 'job'; tabs: Tab[] }) {
+/** The questions about a file, a job or the like. The address names the one on show. */
+export function Tabs({ subject, tabs }: { subject: 'file' | 'job' | 'dataset' | 'case'; tabs: Tab[] }) {
   const id = useId();
   const named = useAddress().text('tab');
   const position = Math.max(

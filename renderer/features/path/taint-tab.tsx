@@ -9,7 +9,9 @@ import { Failure } from '../../ui/message.tsx';
 import { Pane } from '../../ui/pane.tsx';
 import { Known, Sheet } from '../../ui/sheet.tsx';
 import { Verbatim } from '../../ui/verbatim.tsx';
+import { AffectedPane } from '../datasets/affected-pane.tsx';
 import { UserLink } from '../identity/user-link.tsx';
+import { Means } from '../job/means.tsx';
 import { OpenEvent } from '../story/open-event.tsx';
 
 const MAX_ROWS = 300;
@@ -47,6 +49,8 @@ function Trace({ fileId, direction, possible }: TraceProps) {
   const { data, error } = useQuery({
     ...answerTo('taint.trace', { fileId, direction, possible }),
     placeholderData: keepPreviousData,
+    // The case may have been ranked since.
+    staleTime: ({ state }) => (state.data?.datasets === null ? 0 : Infinity),
   });
   if (error) return <Failure message={error.message} />;
   if (!data) return null;
@@ -54,7 +58,7 @@ function Trace({ fileId, direction, possible }: TraceProps) {
   const files = data.files.slice(0, MAX_ROWS);
   const numbers = new Map<number | null, number>(data.files.map(({ file_id }, index) => [file_id, index + 1]));
   const isForward = direction === 'forward';
-  const isCut = data.files.length > MAX_ROWS || counts.readers > MAX_ROWS;
+  const isCut = data.files.length > MAX_ROWS || Math.max(counts.readers, counts.datasets) > MAX_ROWS;
 
   return (
     <>
@@ -84,6 +88,7 @@ function Trace({ fileId, direction, possible }: TraceProps) {
           <p className="muted">Each table has its first {MAX_ROWS} rows. The console's taint command has all.</p>
         )}
       </section>
+      <AffectedPane datasets={data.datasets} />
       {data.files.length > 1 && (
         <Pane title="Files" className="part" note={<ZoneName isWall={false} />}>
           <Sheet
@@ -134,13 +139,7 @@ function FileRow({ file, numbers }: { file: TaintedFile; numbers: Numbers }) {
         <>
           <td className="tight">{numbers.get(file.from_file_id)}</td>
           <td className="tight">
-            {job_id === null ? (
-              via
-            ) : (
-              <a href={hrefOf({ view: 'job', job: job_id })} title={job_id}>
-                {via} job {job_id.slice(job_id.lastIndexOf('_') + 1)}
-              </a>
-            )}
+            <Means via={via} jobId={job_id} />
           </td>
           <td className="tight">
             <UserLink user={file.user} />
