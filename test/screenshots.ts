@@ -55,3 +55,19 @@ await page.setViewportSize({ width: 1400, height: 960 });
 await show('timeline', ...evidenceWithMetrics(join(folder, 'metrics')));
 await page.getByText('Weights and causes').click();
 await page.screenshot({ path: join(ROOT, 'docs/health.png') });
+await page.setViewportSize({ width: 1400, height: 820 });
+await show('datasets', join(ROOT, 'test/fixtures/recorded/jobs/bundle'));
+await page.getByRole('button', { name: 'Assign layers…' }).click();
+for (const [pattern, layer] of [
+  ['/data/claims/s*', 'Base data'],
+  ['/data/claims', 'Indicator'],
+  ['/data/claims/totals', 'Report'],
+  ['/user/amara', 'Report'],
+]) {
+  await page.getByRole('textbox', { name: 'Pattern' }).fill(pattern);
+  await page.getByRole('radio', { name: layer }).check();
+  await page.getByRole('button', { name: 'Assign', exact: true }).click();
+  await page.getByRole('button', { name: `Remove ${pattern}`, exact: true }).waitFor();
+}
+await page.keyboard.press('Escape');
+await page.screenshot({ path: join(ROOT, 'docs/datasets.png') });

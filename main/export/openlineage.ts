@@ -1,10 +1,11 @@
 /** OpenLineage 2-0-2 run events, one to a line: a run for each job, and one for each change that no job made. */
+import type { Database } from 'better-sqlite3';
 import { filesOfJob, type JobFile } from '../case/queries/jobs.ts';
-import { heirsAt } from '../case/queries/provenance.ts';
 import type { EventRow, Grade } from '../case/queries/rows.ts';
 import { statement, steadyStatement } from '../case/queries/statement.ts';
 import { entryOf } from '../correlate/collections.ts';
 import { counted } from '../correlate/counted.ts';
+import { isAtOrBelow } from '../correlate/paths.ts';
 import { eventsOf, type ExportedEvent, refsOf } from './events.ts';
 import { type Derivation, Derivations } from './files.ts';
 import type { Subject, Writer } from './format.ts';
@@ -30,6 +31,12 @@ const CHANGES: Record<string, string> = {
 };
 const IS_CHANGE = `v.outcome = 'done' AND v.job_id IS NULL AND v.op IN ('${Object.keys(CHANGES).join(`', '`)}')`;
 
+/** No index leads from an event to the files that it took along, and the same paths may be held thousands of times. */
+const HEIRS = (hasEvent: string) => `
+  CREATE TEMP TABLE heir AS SELECT inherited_event_id AS event_id, file_id, path FROM hold
+  WHERE inherited_event_id IS NOT NULL AND alias IS NULL AND file_id IS NOT NULL AND ${hasEvent};
+  CREATE INDEX temp.heir_by_event ON heir (event_id, path);`;
+
 interface Dataset {
   fileId: number | null;
   path: string;
@@ -54,6 +61,7 @@ interface Run {
 export const writeOpenLineage: Writer = (subject, draft) => writeLines(draft, linesOf(subject));
 
 function* linesOf(subject: Subject): Generator<string> {
+  subject.db.exec(HEIRS(subject.scope.hasEvent('inherited_event_id')));
   const derivations = new Derivations(subject);
   // A file may be appended to thousands of times.
   const appended = new Map<number, Map<number, Derivation[]>>();
@@ -78,7 +86,7 @@ function changeRun({ db }: Subject, event: ExportedEvent, sources: Derivation[])
   const { event_id, ref, op, file_id, path, dst, confidence, origin_confidence, user, real_user, client_ip } = event;
   const change = CHANGES[op];
   // A folder takes along what is in it.
-  const below = path !== null && (op === 'rename' || op === 'delete') ? heirsAt(db, event_id, path, -1) : [];
+  const below = path !== null && (op === 'rename' || op === 'delete') ? heirsAt(db, event_id, path) : [];
   const changed = [{ file_id, path }, ...below].flatMap((file): Dataset[] => {
     if (path === null || file.path === null || (op === 'rename' && dst === null)) return [];
     const moved = op === 'rename' && { path: dst + file.path.slice(path.length), formerPath: file.path };
@@ -101,19 +109,31 @@ function changeRun({ db }: Subject, event: ExportedEvent, sources: Derivation[])
   };
 }
 
+function heirsAt(db: Database, eventId: number, path: string) {
+  return statement<{ file_id: number; path: string }>(
+    db,
+    'SELECT file_id, path FROM heir WHERE event_id = ? ORDER BY path',
+  )
+    .all(eventId)
+    .filter((heir) => isAtOrBelow(heir.path, path));
+}
+
 function jobRun(subject: Subject, { id, row, refs }: ExportedJob): Run {
   const { db, times } = subject;
-  const callAt = (which: 'min' | 'max') => {
-    const sql = `SELECT time_ms, time_basis FROM events
-      WHERE event_id = (SELECT ${which}(event_id) FROM job_events WHERE job_id = ?)`;
-    const call = statement<Pick<EventRow, 'time_ms' | 'time_basis'>>(db, sql).get(id);
+  const span = 'SELECT min(event_id) AS first, max(event_id) AS last FROM job_events WHERE job_id = ?';
+  const { first = null, last = null } = steadyStatement<Record<string, number | null>>(db, span).get(id) ?? {};
+  const callAt = (eventId: number | null) => {
+    const sql = 'SELECT time_ms, time_basis FROM events WHERE event_id = ?';
+    const call = steadyStatement<Pick<EventRow, 'time_ms' | 'time_basis'>>(db, sql).get(eventId);
     return call ? times.at(call.time_ms, call.time_basis) : null;
   };
   const leftAt = `
     SELECT coalesce(dst, path) FROM file_history
-    WHERE file_id = ? AND job_id = ? AND outcome = 'done' AND op IN ('create', 'append', 'rename') ORDER BY event_id DESC`;
+    WHERE file_id = ? AND job_id = ? AND event_id BETWEEN ? AND ? AND outcome = 'done'
+      AND op IN ('create', 'append', 'rename') ORDER BY event_id DESC`;
   const dataset = ({ role, file_id, path, confidence, ref }: JobFile): Dataset => {
-    const left = role === 'output' ? steadyStatement<string>(db, leftAt).pluck().get(file_id, id) : undefined;
+    const left =
+      role === 'output' ? steadyStatement<string>(db, leftAt).pluck().get(file_id, id, first, last) : undefined;
     return { fileId: file_id, path: left ?? path, confidence, ref };
   };
   const { input = [], output = [] } = Object.groupBy(filesOfJob(db, id), ({ role }) => role);
@@ -122,8 +142,8 @@ function jobRun(subject: Subject, { id, row, refs }: ExportedJob): Run {
   return {
     key: id,
     name: row?.name ?? id,
-    start: start ?? callAt('min') ?? end ?? null,
-    end: end ?? callAt('max'),
+    start: start ?? callAt(first) ?? end ?? null,
+    end: end ?? callAt(last),
     ending: ENDINGS[row?.status ?? ''] ?? 'OTHER',
     facts: {
       job_id: id,

@@ -51,6 +51,7 @@ class Search {
   readonly #takesDoubts: boolean;
   readonly #found: Spread = { reaches: [], hasDoubts: false };
   readonly #reachesOf = new Map<number, Reach[]>();
+  readonly #emptyings = new Map<number, number[]>();
   readonly #leads = new TinyQueue<Lead>([], (a, b) => a.moment - b.moment);
   /** What is still to be reached in each flow. */
   readonly #outputsLeft = new Map<string, FlowOutput[]>();
@@ -98,7 +99,7 @@ class Search {
     for (const output of this.#take(this.#outputsLeft, input, () => this.#outputs.ofFlow(input), follows)) {
       // A file that was already open holds the data only once it has been read.
       const first = Math.max(output.event_id, this.#readOnTimelineOf(output, input) ?? 0);
-      const emptied = emptyings(this.#db, output.file_id).find((eventId) => eventId > first);
+      const emptied = this.#emptyingsOf(output.file_id).find((eventId) => eventId > first);
       this.#add({ fileId: output.file_id, first, last: emptied ?? Infinity, ...stepFrom(from, input, output) });
     }
   }
@@ -108,9 +109,14 @@ class Search {
       wentInto(input, output) && (this.#readOnTimelineOf(output, input) ?? 0) <= from.last;
     for (const input of this.#take(this.#inputsLeft, output, () => this.#inputs.ofFlow(output), precedes)) {
       const last = seenAsOf(this.#db, input);
-      const emptied = emptyings(this.#db, input.file_id).findLast((eventId) => eventId < last);
+      const emptied = this.#emptyingsOf(input.file_id).findLast((eventId) => eventId < last);
       this.#add({ fileId: input.file_id, first: emptied ?? 0, last, ...stepFrom(from, input, output) });
     }
+  }
+
+  /** A file may be reached by each of its thousands of appends. */
+  #emptyingsOf(fileId: number): number[] {
+    return entryOf(this.#emptyings, fileId, () => emptyings(this.#db, fileId));
   }
 
   #readOnTimelineOf(output: FlowOutput, input: FlowInput): number | null {

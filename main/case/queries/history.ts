@@ -175,17 +175,24 @@ export function candidatesOf(db: Database, eventId: number, field: DoubtedField)
   return statement<string | number>(db, sql).pluck().all(eventId, field);
 }
 
+/** Thousands of files may hold one path in turn, so a search of a path's events tries this many neighbours first. */
+export const NEARBY_EVENTS = 256;
+
 /**
  * The rename by which the user who deleted a file put a new one in its place, having begun to write it first.
  * That is how `put -f` and `cp -f` overwrite.
  */
 export function replacementAfter(db: Database, deletion: EventRow, temporaryPath: string): EventRow | undefined {
-  const onTemporary = `SELECT event_id FROM hold JOIN event USING (hold_id) WHERE path = @temporaryPath`;
+  const onTemporary = `SELECT event_id FROM hold JOIN event USING (hold_id) WHERE +path = @temporaryPath`;
+  const ends = `path = @temporaryPath AND op IN ('rename', 'delete')`;
   const sql = `
-    SELECT * FROM events WHERE event_id = (
+    SELECT * FROM events WHERE event_id = coalesce((
+      SELECT event_id FROM event CROSS JOIN kind USING (kind_id) CROSS JOIN hold USING (hold_id)
+      WHERE event_id BETWEEN @event_id + 1 AND @event_id + ${NEARBY_EVENTS} AND ${ends} ORDER BY event_id LIMIT 1
+    ), (
       SELECT min(event_id) FROM hold JOIN event USING (hold_id) JOIN kind USING (kind_id)
-      WHERE path = @temporaryPath AND event_id > @event_id AND op IN ('rename', 'delete')
-    ) AND op = 'rename' AND outcome = 'done' AND dst = @path AND user = @user
+      WHERE event_id > @event_id AND ${ends}
+    )) AND op = 'rename' AND outcome = 'done' AND dst = @path AND user = @user
       AND EXISTS (${onTemporary} AND file_id = events.file_id AND event_id < @event_id)`;
   const { event_id, path, user } = deletion;
   return statement<EventRow>(db, sql).get({ temporaryPath, event_id, path, user });

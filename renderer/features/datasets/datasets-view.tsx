@@ -61,16 +61,16 @@ export function DatasetsView({ address }: ViewProps) {
             </>
           }
           tools={
-<>
+            <>
               {counts.broken > 0 && (
                 <a href={hrefOf({ view: 'findings', rule: 'layer-violation' })}>
                   {count(counts.broken, 'layer violation')}
                 </a>
               )}
-            <button type="button" className="quiet" onClick={() => setAssigning(true)}>
-              Assign layers…
-            </button>
-</>
+              <button type="button" className="quiet" onClick={() => setAssigning(true)}>
+                Assign layers…
+              </button>
+            </>
           }
         >
           {picture.edges.length > 0 ? (

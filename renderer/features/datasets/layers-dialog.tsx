@@ -37,6 +37,22 @@ export function LayersDialog({ suggested, onClose }: { suggested: string; onClos
           Indicators and reports may be built from base data and indicators, and never from a report. Nothing may feed
           base data. Each edge that breaks this is a finding. The case keeps the patterns, and logs each change.
         </p>
+        <Field
+          label="Pattern"
+          maxLength={1000}
+          value={pattern}
+          onChange={({ target }) => setPattern(target.value)}
+          hint="A folder, with all below it, or a table: /warehouse/raw or sales.r_*. The longest pattern that fits decides."
+        />
+        <div role="radiogroup" aria-label="Layer">
+          {(['base', 'indicator', 'report'] as const).map((each) => (
+            <label key={each}>
+              <input type="radio" name="layer" checked={layer === each} onChange={() => setLayer(each)} />{' '}
+              {LAYERS[each]}
+            </label>
+          ))}
+        </div>
+        {change.error && <Failure message={change.error.message} />}
         {patterns.length > 0 && (
           <ul aria-label="Patterns">
             {patterns.map((each) => (
@@ -58,22 +74,6 @@ export function LayersDialog({ suggested, onClose }: { suggested: string; onClos
             ))}
           </ul>
         )}
-        <Field
-          label="Pattern"
-          maxLength={1000}
-          value={pattern}
-          onChange={({ target }) => setPattern(target.value)}
-          hint="A folder, with all below it, or a table: /warehouse/raw or sales.r_*. The longest pattern that fits decides."
-        />
-        <div role="radiogroup" aria-label="Layer">
-          {(['base', 'indicator', 'report'] as const).map((each) => (
-            <label key={each}>
-              <input type="radio" name="layer" checked={layer === each} onChange={() => setLayer(each)} />{' '}
-              {LAYERS[each]}
-            </label>
-          ))}
-        </div>
-        {change.error && <Failure message={change.error.message} />}
         <footer>
           <button type="button" onClick={onClose}>
             Close

@@ -9,4 +9,3 @@ export function Means({ via, jobId }: { via: string | null; jobId: string | null
     </a>
   );
 }
-

@@ -1,6 +1,7 @@
 /** The case's rows, in the shapes that the rules take. */
 import type { Database } from 'better-sqlite3';
 import { sameCaller, type Act, type Attempt, type Job, type JobPath } from '../../../correlate/attribution/model.ts';
+import { NEARBY_EVENTS } from '../../queries/history.ts';
 import { steadyStatement } from '../../queries/statement.ts';
 
 const BATCH = 1000;
@@ -70,12 +71,16 @@ type Moment = Pick<Act, 'eventId' | 'timeMs'>;
 /** The last event of an op on a path, before another event. */
 export function lastOnPath(db: Database, op: string, path: string, beforeEventId: number): Moment | undefined {
   const sql = `
-    SELECT event_id AS eventId, time_ms AS timeMs FROM event WHERE event_id = (
+    SELECT event_id AS eventId, time_ms AS timeMs FROM event WHERE event_id = coalesce((
+      SELECT event_id FROM event CROSS JOIN kind USING (kind_id) CROSS JOIN hold USING (hold_id)
+      WHERE event_id BETWEEN @before - ${NEARBY_EVENTS} AND @before - 1 AND op = @op AND path = @path
+      ORDER BY event_id DESC LIMIT 1
+    ), (
       SELECT max((
         SELECT event_id FROM event CROSS JOIN kind USING (kind_id)
-        WHERE hold_id = hold.hold_id AND event_id < ? AND op = ? ORDER BY event_id DESC LIMIT 1))
-      FROM hold WHERE path = ?)`;
-  return steadyStatement<Moment>(db, sql).get(beforeEventId, op, path);
+        WHERE hold_id = hold.hold_id AND event_id < @before AND op = @op ORDER BY event_id DESC LIMIT 1))
+      FROM hold WHERE path = @path))`;
+  return steadyStatement<Moment>(db, sql).get({ before: beforeEventId, op, path });
 }
 
 /** The first event within so long before another. Events are in order, so the walk back stops at one that is older. */
