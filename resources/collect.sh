@@ -81,6 +81,7 @@ for folder in "$root/etc/hadoop" "$conf"; do
   done
 done
 take "$root/etc/hosts" "$root/etc/passwd" "$root/etc/group" "$root/etc/krb5.conf" "$root"/var/log/hadoop* "$root/var/log/audit" "$root"/var/log/progger* "$root/etc/audit/audit.rules"
+take "$root/var/log/hive" "$root"/var/log/impala*/lineage
 [ -z "${HADOOP_LOG_DIR:-}" ] || take "$root$HADOOP_LOG_DIR"
 for log in "$root"/var/log/messages* "$root"/var/log/kern.log*; do
   if [ -f "$log" ] && gzip -dcf <"$log" | grep -q Progger:; then take "$log"; fi

@@ -20,7 +20,8 @@ const SHAPES = {
     ['rename', '/next', { dst: '/start', perm: 'mara:staff:rwxr-xr-x' }],
   ],
   'copies between two names': (step) => [...shellCopy(byTurns(step), byTurns(step + 1)), ['delete', byTurns(step)]],
-  'appends to two files': (step) => task(attemptOf(step), [byTurns(step)], byTurns(step + 1), step < 2 ? 'create' : 'append'),
+  'appends to two files': (step) =>
+    task(attemptOf(step), [byTurns(step)], byTurns(step + 1), step < 2 ? 'create' : 'append'),
 };
 
 function secondsAt(depth: number, shape) {
@@ -28,12 +29,13 @@ function secondsAt(depth: number, shape) {
   try {
     const [log, casePath] = ['hdfs-audit.log', 'case.spoor'].map((name) => join(folder, name));
     writeFileSync(log, auditOf(Array.from({ length: depth }, (_, step) => shape(step)).flat())['hdfs-audit.log']);
-    const commands = [
-      ['ingest', ['ingest', casePath, log, '--zone', 'UTC']],
-      ['taint', ['taint', casePath, '/start', '--datasets', '--format', 'csv']],
-      ...FORMAT_NAMES.map((format) => [format, ['export', casePath, '--as', format, '--out', join(folder, format)]]),
-    ];
-    return commands.map(([name, args]) => [name, measure(SPOOR, ...args).seconds]);
+    const exports = FORMAT_NAMES.map((format) => ['export', casePath, '--out', join(folder, format), '--as', format]);
+    return [['ingest', casePath, log, '--zone', 'UTC'], ['taint', casePath, '/start', '--datasets'], ...exports].map(
+      (args) => ({
+        name: args[0] === 'export' ? args.at(-1) : args[0],
+        seconds: measure(SPOOR, ...args).seconds,
+      }),
+    );
   } finally {
     rmSync(folder, { recursive: true });
   }
@@ -42,6 +44,6 @@ function secondsAt(depth: number, shape) {
 for (const [title, shape] of Object.entries(SHAPES)) {
   const [shallow, deep] = DEPTHS.map((depth) => secondsAt(depth, shape));
   console.log(`${title}, ${DEPTHS.join(' and ')} deep`);
-  for (const [index, [name, seconds]] of shallow.entries())
-    console.log(`  ${name}: ${seconds.toFixed(1)} s and ${deep[index][1].toFixed(1)} s`);
+  for (const [index, { name, seconds }] of shallow.entries())
+    console.log(`  ${name}: ${seconds.toFixed(1)} s and ${deep[index].seconds.toFixed(1)} s`);
 }

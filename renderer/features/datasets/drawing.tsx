@@ -94,18 +94,25 @@ interface BoxProps {
 function Box({ dataset: { dataset, table_name, layer, sharing }, centre, most, isChosen }: BoxProps) {
   const cut = dataset.lastIndexOf('/') + 1;
   const lead = layer ? `${layer} · ` : '';
+  const title = tailOf(table_name ?? (dataset.slice(cut) || dataset), TITLE_CHARACTERS);
+  const subtitle = lead + tailOf(dataset.slice(0, cut) || 'no known folder', SUBTITLE_CHARACTERS - lead.length);
   const label = [escapeUnseen(dataset), layer, `sharing ${percent(sharing)}`].filter(Boolean).join(', ');
   return (
-    <a href={hrefOf({ view: 'datasets', dataset })} aria-label={label} aria-current={isChosen} data-layer={layer}>
+    <a
+      href={hrefOf({ view: 'datasets', dataset })}
+      aria-label={`${title} ${subtitle}: ${label}`}
+      aria-current={isChosen}
+      data-layer={layer}
+    >
       <title>{label}</title>
       <g transform={`translate(${centre.x - BOX.width / 2} ${centre.y - BOX.height / 2})`}>
         <rect className="box" {...BOX} rx={4} />
         <rect className="share" x={1} y={BOX.height - 4} width={((BOX.width - 2) * sharing) / most} height={3} />
         <text x={8} y={16}>
-          {tailOf(table_name ?? (dataset.slice(cut) || dataset), TITLE_CHARACTERS)}
-        </text>
+          {title}
+        </text>{' '}
         <text x={8} y={30} className="where">
-          {lead + tailOf(dataset.slice(0, cut) || 'no known folder', SUBTITLE_CHARACTERS - lead.length)}
+          {subtitle}
         </text>
       </g>
     </a>

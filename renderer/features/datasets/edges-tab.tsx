@@ -24,7 +24,7 @@ export function EdgesTab({ edges, counts }: Surroundings) {
       note={
         <>
           {edges.length < counts.edges && `the first ${edges.length} of `}
-          {count(counts.edges, 'edge')}, each with the first job, copy or query that made it.{' '}
+          {count(counts.edges, 'edge')}, each with the first job, copy or query that made it ·{' '}
           <ZoneName isWall={false} />
         </>
       }

@@ -162,6 +162,6 @@ describe('for the examiner', async () => {
     const { ask } = startApi({ casePath: db.name });
     const [fileId] = locate(db, { path: '/hr/pay' }).fileIds;
     const { counts } = await ask('taint.trace', { fileId, direction: 'forward' });
-    expect(counts).toEqual({ files: 2, remaining: 1, readers: 2, reads: 4, doubted: 1 });
+    expect(counts).toEqual({ files: 2, remaining: 1, datasets: 3, readers: 2, reads: 4, doubted: 1 });
   });
 });

@@ -1,4 +1,4 @@
-/** Lineage ten thousand deep, which would overflow a recursion and outlast the time limit of any quadratic walk. */
+/** Lineage ten thousand deep, which would overflow a recursion. */
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
@@ -10,9 +10,8 @@ import { neighbours } from '../../../main/analysis/provenance/neighbours.ts';
 import { Taint } from '../../../main/analysis/taint/taint.ts';
 import { openCase } from '../../../main/case/open.ts';
 import { rollUp } from '../../../main/case/queries/datasets.ts';
-import { FORMAT_NAMES } from '../../../main/export/formats.ts';
-import { caseOf } from '../../support/cases.ts';
 import { exportCase } from '../../../main/export/export-case.ts';
+import { caseOf } from '../../support/cases.ts';
 import { attemptOf, auditOf, task } from '../../support/job-calls.ts';
 import { scratchFolders } from '../../support/paths.ts';
 
@@ -46,17 +45,14 @@ test('taint reaches the far end either way, and the ranks fall along the way', (
 
 test('the graph takes one step at a time', () => {
   const { found } = neighbours(db, describe(db, `file:${fileAt(DEPTH / 2)}`), 'upstream', { lookups: false });
-  const nodes = found.map(({ node }) => node.id).filter((id) => id.startsWith('file:'));
+  const nodes = found.map(({ id }) => id).filter((id) => id.startsWith('file:'));
   expect(nodes).toContain(`file:${fileAt(DEPTH / 2 - 1)}`);
   expect(nodes).not.toContain(`file:${fileAt(DEPTH / 2 - 2)}`);
 });
 
-// A bag holds a report, and PROV-N is PROV-JSON's statements in another notation.
-test.each(FORMAT_NAMES.filter((name) => !['bag', 'prov-n', 'parquet'].includes(name)))(
-  '%s of its start has its end',
-  async (format) => {
-    const out = join(scratch(), 'out');
-    await exportCase({ casePath: db.name, format, out, extent: { of: 'lineage', target: { path: PATHS[0] } } });
-    expect(readFileSync(out).includes(PATHS[DEPTH])).toBe(true);
-  },
-);
+// The other formats are one of these in another notation, or list events. test/bench/deep.ts runs them all.
+test.each(['report', 'prov-json', 'case-uco', 'openlineage'])('%s of its start has its end', async (format) => {
+  const out = join(scratch(), 'out');
+  await exportCase({ casePath: db.name, format, out, extent: { of: 'lineage', target: { path: PATHS[0] } } });
+  expect(readFileSync(out).includes(PATHS[DEPTH])).toBe(true);
+});

@@ -39,6 +39,7 @@ test.each([
   [`${HIVE}/sales.db/orders/north/x`, `${HIVE}/sales.db/orders`, 'north', 'sales.orders'],
   [`${HIVE}/sales.db/2026/x`, `${HIVE}/sales.db/2026`, null, 'sales.2026'],
   [`${HIVE}/sales.db/x`, `${HIVE}/sales.db`, null, null],
+  ['/tmp/hive/mei/1aa0/_tmp_space.db/t/x', '/tmp/hive/mei/1aa0/_tmp_space.db/t', null, null],
   ['/lake/Sales.db/Orders/_impala_insert_staging/q/x', '/lake/Sales.db/Orders', null, 'sales.orders'],
 ])('%s lies in %s', (path, ...expected) => {
   const sql = `
@@ -99,4 +100,20 @@ test('an output counts where it came to rest and wherever it was read', async ()
   const { column, rows: select } = await caseOf(scratch, auditOf(calls), 'UTC');
   expect(column(EDGES)).toEqual(['/in > /joined', '/in > /live', '/in > /old', '/live > /next', '/next > /joined']);
   expect(select(`SELECT files, partitions FROM datasets WHERE dataset = '/in'`)).toEqual([{ files: 2, partitions: 2 }]);
+});
+
+test('one path in two name services is two datasets', async () => {
+  const files = Object.fromEntries(
+    ['lake', 'pond'].flatMap((name, job) => [
+      [`${name}-nn/hdfs-audit.log`, auditOf(task(attemptOf(job), ['/in/a'], `/out/${name}`))['hdfs-audit.log']],
+      [
+        `${name}-nn/hdfs-site.xml`,
+        `<configuration><property><name>dfs.nameservices</name><value>${name}</value></property>
+        <property><name>dfs.namenode.rpc-address.${name}</name><value>${name}-nn:8020</value></property></configuration>`,
+      ],
+    ]),
+  );
+  const { column } = await caseOf(scratch, files, 'UTC');
+  expect(column(EDGES)).toEqual(['lake:/in > lake:/out', 'pond:/in > pond:/out']);
+  expect(column('SELECT path FROM datasets ORDER BY dataset')).toEqual(['/in', '/out', '/in', '/out']);
 });

@@ -46,11 +46,12 @@ export function folderOf(path: string): string {
   return `rtrim(${path}, replace(${path}, '/', ''))`;
 }
 
-/** `database.table` for a dataset's folder that lies where Hive would put that table. Otherwise null. */
+/** `database.table` for a dataset's folder that lies where Hive would put that table. Otherwise null, as for a session's own tables. */
 export function tableByLayout(path: string): string {
   const parent = `rtrim(${folderOf(path)}, '/')`;
   const nameOf = (whole: string) => `substr(${whole}, length(${folderOf(whole)}) + 1)`;
   return `lower(CASE
+    WHEN ${parent} GLOB '*/_tmp_space.db' THEN NULL
     WHEN ${parent} GLOB '*[^/].db' THEN substr(${nameOf(parent)}, -3, -999) || '.' || ${nameOf(path)}
     WHEN ${parent} IN ('${WAREHOUSES.join(`', '`)}') AND ${path} NOT GLOB '*.db' THEN 'default.' || ${nameOf(path)} END)`;
 }
