@@ -5,12 +5,16 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join, posix } from 'node:path';
+import { basename, join, posix } from 'node:path';
+import { serve } from '../e2e/support/workbench.ts';
 import { auditLine, T0 } from '../support/generated.ts';
 import { measure, SPOOR } from './measure.ts';
+import { check } from './targets.ts';
 import { Warehouse, writeFlatImage } from './warehouse.ts';
+import { apiAt, timed } from './workbench.ts';
 
 const MAX_MEGABYTES = 2000;
+const MAX_ANSWER_MS = 200;
 const INODES_PER_JOB = 500;
 const RENAMES = [0, 4, 16];
 /** Where the lab keeps the jars that it has fetched. */
@@ -18,7 +22,7 @@ const HADOOP_JARS = process.env.HADOOP_JARS ?? '/tmp/spoor-lab/hadoop-3.4.3';
 const OIV = 'org.apache.hadoop.hdfs.tools.offlineImageViewer.OfflineImageViewerPB';
 const GNU_TIME = '/usr/bin/time';
 
-export function benchImage(folder: string, inodes: number): void {
+export async function benchImage(folder: string, inodes: number) {
   const names = ['fsimage_1', 'fsimage_2', 'hdfs-audit.log', 'edits.xml', 'image.spoor'];
   const [first, second, audit, edits, casePath] = names.map((name) => join(folder, name));
   const { path, logged, made } = generate(inodes, first, audit, edits, second);
@@ -33,15 +37,9 @@ export function benchImage(folder: string, inodes: number): void {
   table['with an audit log and a second image'] = ingest(casePath, [first, audit, second], made);
   table['with the edits too'] = ingest(casePath, [first, audit, edits, second], made);
   console.table(table);
-  if (hasPeer) {
-    const ratio = table['hdfs oiv -p Delimited'].seconds / ours.seconds;
-    console.log(`Speed against Delimited, which alone gives paths: ${ratio.toFixed(2)} (over 1).`);
-    if (ratio <= 1) process.exitCode = 1;
-  }
-
-  const commands = { ls: posix.dirname(posix.dirname(path)), history: path };
-  for (const [command, target] of Object.entries(commands))
-    console.log(`spoor ${command}: ${measure(SPOOR, command, casePath, target).seconds.toFixed(2)} s, start included`);
+  if (hasPeer)
+    check('time against Delimited, which alone gives paths', ours.seconds / table['hdfs oiv -p Delimited'].seconds, 1);
+  await benchAnswers(casePath, path);
   benchRenames(first, audit, casePath, inodes / 10);
   for (const name of names) rmSync(join(folder, name));
 }
@@ -54,6 +52,33 @@ function generate(inodes: number, first: string, audit: string, edits: string, s
   warehouse.writeImage(second);
   const logged = `${counts.lines.toLocaleString('en')} audit lines and ${counts.edits.toLocaleString('en')} edits`;
   return { path, logged, made: warehouse.filesMade };
+}
+
+/** The first time that each is asked. A command's time includes its start. */
+async function benchAnswers(casePath: string, path: string) {
+  const table = posix.dirname(posix.dirname(path));
+  for (const args of [
+    ['ls', casePath, table],
+    ['history', casePath, path],
+  ])
+    console.log(`spoor ${args[0]}: ${measure(SPOOR, ...args).seconds.toFixed(2)} s`);
+  const { url, data, stop } = await serve(casePath);
+  try {
+    const ask = apiAt(url);
+    await ask('overview.damage', {});
+    const questions = [
+      ['overview.coverage', { lanes: 40 }],
+      ['overview.journals', {}],
+      ['namespace.list', { path: '/' }],
+      ['namespace.list', { path: table }],
+      ['paths.lookUp', { path }],
+    ] as const;
+    for (const [channel, input] of questions)
+      check(`${channel} ${JSON.stringify(input)}, ms`, (await timed(() => ask(channel, input))).ms, MAX_ANSWER_MS);
+  } finally {
+    await stop();
+    rmSync(data, { recursive: true, force: true });
+  }
 }
 
 function benchRenames(image: string, audit: string, casePath: string, files: number): void {
@@ -76,7 +101,7 @@ function ingest(casePath: string, inputs: string[], expectedFiles: number) {
   const { seconds, megabytes } = measure(SPOOR, 'ingest', casePath, ...inputs, '--zone', 'UTC');
   const files = count(casePath, 'files');
   if (files !== expectedFiles) throw new Error(`The case has ${files} files, and the cluster had ${expectedFiles}.`);
-  if (megabytes >= MAX_MEGABYTES) process.exitCode = 1;
+  check(`peak MB for ${inputs.map((input) => basename(input)).join(', ')}`, megabytes, MAX_MEGABYTES);
   return rowOf(seconds, megabytes, casePath);
 }
 
@@ -111,7 +136,7 @@ function megabytesOf(path: string) {
 if (import.meta.main) {
   const folder = mkdtempSync(join(tmpdir(), 'spoor-bench-'));
   try {
-    benchImage(folder, Number(process.argv[2] ?? 10_000_000));
+    await benchImage(folder, Number(process.argv[2] ?? 10_000_000));
   } finally {
     rmSync(folder, { recursive: true });
   }

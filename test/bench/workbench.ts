@@ -21,13 +21,13 @@ const ROUNDS = 9;
 const NO_FILTER = { scope: {}, facets: {}, hide: false };
 const LANES = { user: 'user', host: 'coalesce(host, client_ip)', file: 'file_id' };
 
-async function timed(work) {
+export async function timed(work) {
   const start = performance.now();
   const answer = await work();
   return { ms: performance.now() - start, answer };
 }
 
-function apiAt(address: string) {
+export function apiAt(address: string) {
   const { origin, hash } = new URL(address);
   // The server would close a kept connection unnoticed, while the peer's SQL holds this thread.
   const headers = { Connection: 'close', Authorization: `Bearer ${hash.replace('#token=', '')}` };
