@@ -5,7 +5,7 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { basename, join, posix } from 'node:path';
+import { join, posix } from 'node:path';
 import { serve } from '../e2e/support/workbench.ts';
 import { auditLine, T0 } from '../support/generated.ts';
 import { measure, SPOOR } from './measure.ts';
@@ -16,7 +16,8 @@ import { apiAt, timed } from './workbench.ts';
 const MAX_MEGABYTES = 2000;
 const MAX_ANSWER_MS = 200;
 const INODES_PER_JOB = 500;
-const RENAMES = [0, 4, 16];
+const RENAMES = [1, 4, 16];
+const MAX_GROWTH = 1.5;
 /** Where the lab keeps the jars that it has fetched. */
 const HADOOP_JARS = process.env.HADOOP_JARS ?? '/tmp/spoor-lab/hadoop-3.4.3';
 const OIV = 'org.apache.hadoop.hdfs.tools.offlineImageViewer.OfflineImageViewerPB';
@@ -34,12 +35,14 @@ export async function benchImage(folder: string, inodes: number) {
   for (const processor of hasPeer ? ['Delimited', 'XML'] : [])
     table[`hdfs oiv -p ${processor}`] = oiv(processor, first);
   const ours = (table['Spoor: the image'] = ingest(casePath, [first], inodes));
+  await benchAnswers(casePath, path);
   table['with an audit log and a second image'] = ingest(casePath, [first, audit, second], made);
   table['with the edits too'] = ingest(casePath, [first, audit, edits, second], made);
   console.table(table);
+  for (const name of Object.keys(table).filter((each) => !each.startsWith('hdfs')))
+    check(`${name}, MB`, table[name]['peak MB'], MAX_MEGABYTES);
   if (hasPeer)
     check('time against Delimited, which alone gives paths', ours.seconds / table['hdfs oiv -p Delimited'].seconds, 1);
-  await benchAnswers(casePath, path);
   benchRenames(first, audit, casePath, inodes / 10);
   for (const name of names) rmSync(join(folder, name));
 }
@@ -68,7 +71,7 @@ async function benchAnswers(casePath: string, path: string) {
     await ask('overview.damage', {});
     const questions = [
       ['overview.coverage', { lanes: 40 }],
-      ['overview.journals', {}],
+      ['overview.busiest', {}],
       ['namespace.list', { path: '/' }],
       ['namespace.list', { path: table }],
       ['paths.lookUp', { path }],
@@ -94,6 +97,8 @@ function benchRenames(image: string, audit: string, casePath: string, files: num
     return [`${files.toLocaleString('en')} files renamed ${renames} times`, row];
   });
   console.table(Object.fromEntries(rows));
+  const peaks = rows.map(([, row]) => row['peak MB']);
+  check('memory after the most renames, against the fewest', peaks.at(-1) / peaks[0], MAX_GROWTH);
 }
 
 function ingest(casePath: string, inputs: string[], expectedFiles: number) {
@@ -101,7 +106,6 @@ function ingest(casePath: string, inputs: string[], expectedFiles: number) {
   const { seconds, megabytes } = measure(SPOOR, 'ingest', casePath, ...inputs, '--zone', 'UTC');
   const files = count(casePath, 'files');
   if (files !== expectedFiles) throw new Error(`The case has ${files} files, and the cluster had ${expectedFiles}.`);
-  check(`peak MB for ${inputs.map((input) => basename(input)).join(', ')}`, megabytes, MAX_MEGABYTES);
   return rowOf(seconds, megabytes, casePath);
 }
 

@@ -44,7 +44,8 @@ function differencesFrom(ns: Namespace, image: LoadedImage): Map<number, string>
     if (difference) inImage.set(own, `${path} has ${difference} by the edits`);
     if (!parent) return;
     const folder = image.rowOf(parent.file?.inode ?? -1);
-    const row = folder < 0 ? folder : image.childNamed(folder, name);
+    const isOwnName = own >= 0 && image.parentAt(own) === folder && image.nameAt(own) === name;
+    const row = folder < 0 ? folder : isOwnName ? own : image.childNamed(folder, name);
     if (row >= 0 && image.ownRow(row) === own) isInPlace.set(row, 1);
     else unlinked.set(file.inode, path);
   });

@@ -113,7 +113,7 @@ class Adoption {
     // What still sleeps here is from an earlier image, and this one lacks it.
     folder.wakeChildren();
     folder.asleep = null;
-    if (this.#isComplete) this.#dropUnlisted(folder, folderRow);
+    if (this.#isComplete) this.#dropUnlisted(folder, folderRow, new Set(folders.map(({ node }) => node)));
     return folders;
   }
 
@@ -132,11 +132,11 @@ class Adoption {
     this.#facts.fileRecord(this.#ids.file, this.#image.placeAt(row));
   }
 
-  #dropUnlisted(folder: FileNode, row: number): void {
+  #dropUnlisted(folder: FileNode, row: number, listed: Set<Node>): void {
     const ns = this.#ns;
     for (const [name, node] of folder.children ?? []) {
       if (!hasFile(node)) ns.tree.dropGhost(node);
-      else if (this.#image.childNamed(row, name) < 0) ns.lose(node);
+      else if (!listed.has(node) && this.#image.childNamed(row, name) < 0) ns.lose(node);
     }
     ns.tree.setCertain(folder, true);
     folder.lastMove = null;

@@ -1,5 +1,5 @@
 import type { Block, FileType } from '../../readers/common/inode.ts';
-import { Column } from '../../readers/image/column.ts';
+import { Column, SteadyColumn } from '../../readers/image/column.ts';
 import type { ImageInode } from '../../readers/image/image.ts';
 import { entryOf } from '../collections.ts';
 import type { Access } from '../facts.ts';
@@ -23,12 +23,12 @@ export class InodeVersions {
   readonly #traitsByText = new Map<string, Traits>();
   readonly #lastTraitsByOwner = new Map<string, Traits>();
   readonly #traitNumbers = new Column();
-  readonly #mtimes = new Column();
+  readonly #mtimes = new SteadyColumn();
   /** 0 but in a listing, which has sizes and no blocks. */
   readonly #bytesBesideBlocks = new Column();
   /** A version's blocks end where the next one's start. */
-  readonly #firstBlocks = new Column();
-  readonly #blockIds = [new Column(), new Column()] as const;
+  readonly #firstBlocks = new SteadyColumn();
+  readonly #blockIds = [new SteadyColumn(), new SteadyColumn()] as const;
   readonly #blockBytes = new Column();
   /** Versions count from 1. */
   #last = 0;

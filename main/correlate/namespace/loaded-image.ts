@@ -1,5 +1,5 @@
 import { ROOT_INODE, type Block, type FileType } from '../../readers/common/inode.ts';
-import { Column } from '../../readers/image/column.ts';
+import { Column, SteadyColumn } from '../../readers/image/column.ts';
 import type { ImageHeader, ImageInode, ImageItem, ImageLink, ImageSnapshot } from '../../readers/image/image.ts';
 import { NameTable } from '../../readers/image/names.ts';
 import { hashOf, RowIndex } from '../../readers/image/row-index.ts';
@@ -28,9 +28,9 @@ export class LoadedImage {
   readonly #names = new NameTable('key');
   #versions = new InodeVersions();
   /** 0 for a folder that is known only by its name. */
-  readonly #versionNumbers = new Column();
-  readonly #lines = new Column();
-  readonly #offsets = new Column();
+  readonly #versionNumbers = new SteadyColumn();
+  readonly #lines = new SteadyColumn();
+  readonly #offsets = new SteadyColumn();
   readonly #lengths = new Column();
   /** For each further row, its inode's own. */
   readonly #ownRows = new Map<number, number>();
@@ -39,6 +39,9 @@ export class LoadedImage {
   readonly #lastChildren = new Column();
   readonly #elderSiblings = new Column();
   readonly #since = new Column();
+  /** 1 for a folder whose children are in `#byName`. Most are never looked in. */
+  readonly #isIndexed = new Column();
+  #lastLink = { parent: -1, name: '' };
   readonly #byName = new RowIndex((row) => hashOf(this.parentAt(row), this.nameAt(row)));
 
   /** `read` may name the inodes in the table that it is given. What `earlier` says too is not stored again. */
@@ -81,7 +84,10 @@ export class LoadedImage {
 
   childNamed(folder: number, name: string): number {
     const parent = this.ownRow(folder);
-    return this.#findChild(parent, name, hashOf(parent, name));
+    if (!this.#isIndexed.get(parent))
+      for (const row of this.childrenOf(parent)) this.#index(row, parent, this.nameAt(row));
+    this.#isIndexed.set(parent, 1);
+    return this.#byName.find(hashOf(parent, name), (row) => this.parentAt(row) === parent && this.nameAt(row) === name);
   }
 
   hasChildren(folder: number): boolean {
@@ -155,8 +161,9 @@ export class LoadedImage {
     return row < 0 ? 0 : this.#versionNumbers.get(this.ownRow(row));
   }
 
-  #findChild(parent: number, name: string, hash: number): number {
-    return this.#byName.find(hash, (row) => this.parentAt(row) === parent && this.nameAt(row) === name);
+  #index(row: number, parent: number, name: string): void {
+    this.#byName.reserve(this.rows);
+    this.#byName.add(hashOf(parent, name), row);
   }
 
   #ensureRow(inode: number): number {
@@ -185,11 +192,12 @@ export class LoadedImage {
     const parent =
       this.header.exact && link.parent !== ROOT_INODE ? this.rowOf(link.parent) : this.#ensureRow(link.parent);
     if (parent < 0) return;
-    const hash = hashOf(parent, name);
-    const namesake = this.#findChild(parent, name, hash);
+    // Hadoop lists a folder's names in order, and so none can have come before.
+    const isInOrder = parent === this.#lastLink.parent ? name > this.#lastLink.name : !this.hasChildren(parent);
+    this.#lastLink = { parent, name };
+    const namesake = isInOrder && !this.#isIndexed.get(parent) ? -1 : this.childNamed(parent, name);
     const row = this.#unlinkedRow(link);
-    this.#byName.reserve(this.rows);
-    this.#byName.add(hash, row);
+    if (this.#isIndexed.get(parent)) this.#index(row, parent, name);
     if (namesake >= 0) this.#parents.set(namesake, NOWHERE);
     this.#parents.set(row, parent + 1);
     this.#elderSiblings.set(row, this.#lastChildren.get(parent));

@@ -13,6 +13,7 @@ export const INODE_SHAPE = shape('1n 2n 3b 4b', '1n 2n 3b 5b', '1n 2n 3b 6b');
 
 /** Where each type of inode keeps what all have. No field is numbered 0. */
 interface Layout {
+  number: number;
   type: FileType;
   body: number;
   mtime: number;
@@ -22,13 +23,47 @@ interface Layout {
   xattrs: number;
 }
 
-const LAYOUTS: Partial<Record<number, Layout>> = {
-  1: { type: 'file', body: 4, mtime: 2, atime: 3, permission: 5, acl: 8, xattrs: 9 },
-  2: { type: 'directory', body: 5, mtime: 1, atime: 0, permission: 4, acl: 5, xattrs: 6 },
-  3: { type: 'symlink', body: 6, mtime: 3, atime: 4, permission: 1, acl: 0, xattrs: 0 },
+export const FILE_LAYOUT: Layout = {
+  number: 1,
+  type: 'file',
+  body: 4,
+  mtime: 2,
+  atime: 3,
+  permission: 5,
+  acl: 8,
+  xattrs: 9,
 };
-const FILE = { replication: 1, blockSize: 4, blocks: 6, writer: 7, erasurePolicy: 12 };
-const BLOCK = { id: 1, bytes: 3 };
+export const FOLDER_LAYOUT: Layout = {
+  number: 2,
+  type: 'directory',
+  body: 5,
+  mtime: 1,
+  atime: 0,
+  permission: 4,
+  acl: 5,
+  xattrs: 6,
+};
+const SYMLINK_LAYOUT: Layout = {
+  number: 3,
+  type: 'symlink',
+  body: 6,
+  mtime: 3,
+  atime: 4,
+  permission: 1,
+  acl: 0,
+  xattrs: 0,
+};
+const LAYOUTS = new Map([FILE_LAYOUT, FOLDER_LAYOUT, SYMLINK_LAYOUT].map((layout) => [layout.number, layout]));
+export const FILE = {
+  replication: 1,
+  blockSize: 4,
+  blocks: 6,
+  writer: 7,
+  storagePolicy: 10,
+  blockType: 11,
+  erasurePolicy: 12,
+};
+export const BLOCK = { id: 1, generation: 2, bytes: 3 };
 const WRITER = { client: 1, machine: 2 };
 const SYMLINK = { target: 2 };
 const ACL = { entries: 2 };
@@ -42,15 +77,19 @@ const STRING_KINDS = { user: 1, group: 2, xattr: 3 };
 /** The names of owners, groups and extended attributes, which inodes hold by number. */
 export class Strings {
   readonly texts = new Map<number, string>();
-  /** Newer images number each kind apart, and put the kind in this many of an entry's top bits. */
-  readonly #maskBits: number;
+  readonly #kindUnit: number;
 
+  /** Newer images number each kind apart, and put the kind in this many of an entry's top bits. */
   constructor(maskBits: number) {
-    this.#maskBits = maskBits;
+    this.#kindUnit = maskBits ? 2 ** (32 - maskBits) : 0;
+  }
+
+  find(kind: keyof typeof STRING_KINDS, id: number): string | undefined {
+    return this.texts.get(id + STRING_KINDS[kind] * this.#kindUnit);
   }
 
   get(kind: keyof typeof STRING_KINDS, id: number): string {
-    const text = this.texts.get(this.#maskBits ? id + STRING_KINDS[kind] * 2 ** (32 - this.#maskBits) : id);
+    const text = this.find(kind, id);
     if (text === undefined) throw new Damage(`the string table lacks ${kind} name ${id}`);
     return text;
   }
@@ -128,7 +167,7 @@ function describeTime(ms: number): string {
 }
 
 function layoutOf(record: Message): Layout {
-  const layout = LAYOUTS[record.number(INODE.type)];
+  const layout = LAYOUTS.get(record.number(INODE.type));
   if (!layout) throw new Damage('the inode is of no known type');
   return layout;
 }

@@ -7,6 +7,7 @@ import type { ImageHeader, ImageInode, ImageItem, ImageReader, ImageSnapshot } f
 import { legacyLayout, legacyRefusal } from './legacy.ts';
 import type { Message } from './message.ts';
 import type { NameTable } from './names.ts';
+import { decodePlainInode } from './plain-inode.ts';
 import { Records, shape } from './records.ts';
 import { MAGIC, OIV_XML, Sections } from './sections.ts';
 import { Tree, type Listing } from './tree.ts';
@@ -28,6 +29,7 @@ const LISTING_SHAPE = shape('1n 2b', '1n 3b', '1n 2b 3b');
 const REFERENCE_SHAPE = shape('1n 3n', '1n 2b 4n');
 const DIFF_LIST_SHAPE = shape('1n 2n 3n');
 const FOLDER_DIFFS = 2;
+const LEAST_INODE_BYTES = 32;
 
 /** The NameNode's checkpoint, in the protobuf form of Hadoop 2.4 and later. */
 export const binaryImage: ImageReader = {
@@ -64,6 +66,7 @@ function* headerAndInodes(sections: Sections, tree: Tree): Generator<ImageHeader
   });
   yield { kind: 'header', txid: null, namespaceId: null, exact: true, ...info };
 
+  tree.expect(Math.min(count, records.bytesLeft / LEAST_INODE_BYTES));
   const earlierLosses = tree.losses;
   let found = 0;
   for (const inode of each(records, tree, () => readInode(records, strings, tree))) {
@@ -76,6 +79,11 @@ function* headerAndInodes(sections: Sections, tree: Tree): Generator<ImageHeader
 }
 
 function readInode(records: Records, strings: Strings, tree: Tree): ImageInode {
+  const plain = records.nextIf((buffer, start, end, span) => decodePlainInode(buffer, start, end, strings, span));
+  if (plain) {
+    tree.name(plain.inode.inode, plain.name);
+    return plain.inode;
+  }
   const record = records.nextOf(INODE_SHAPE);
   const name = () => tree.name(record.number(INODE.id), record.text(INODE.name));
   // A folder keeps its name when its attributes are damaged, so that what is below it keeps its path.

@@ -1,12 +1,12 @@
 import { Damage } from './damage.ts';
 
-const VARINT = 0;
-const FIXED64 = 1;
-const SIZED = 2;
+export const VARINT = 0;
+export const FIXED64 = 1;
+export const SIZED = 2;
 const FIXED32 = 5;
 export const MAX_VARINT_BYTES = 10;
 /** A varint of this many bytes cannot pass 2^53. */
-const SAFE_VARINT_BYTES = 7;
+export const SAFE_VARINT_BYTES = 7;
 
 /**
  * A protobuf message whose fields are read by number. A field that is malformed, or needed and absent, is `Damage`.

@@ -1,4 +1,4 @@
-import { Column } from './column.ts';
+import { Column, SteadyColumn } from './column.ts';
 import { hashOf, RowIndex } from './row-index.ts';
 
 const PAGE_BYTES = 1 << 16;
@@ -25,12 +25,12 @@ class Texts {
   }
 }
 
-/** Rows of a number and a name, packed outside the JavaScript heap: about 16 bytes a row beside the name. */
+/** Rows of a number and a name, packed outside the JavaScript heap: some 12 to 20 bytes a row beside the name. */
 export class NameTable {
   /** Whether rows are told apart by their names too, or by their keys alone. */
   readonly #byName: boolean;
-  readonly #keys = new Column();
-  readonly #places = new Column();
+  readonly #keys = new SteadyColumn();
+  readonly #places = new SteadyColumn();
   readonly #lengths = new Column();
   readonly #index = new RowIndex((row) => hashOf(this.keyAt(row), this.#byName ? this.nameAt(row) : ''));
   #texts = new Texts();
@@ -62,6 +62,10 @@ export class NameTable {
   find(key: number, name = ''): number {
     const hasKey = (row: number) => this.keyAt(row) === key && (!this.#byName || this.nameAt(row) === name);
     return this.#index.find(hashOf(key, this.#byName ? name : ''), hasKey);
+  }
+
+  reserve(rows: number): void {
+    this.#index.reserve(rows);
   }
 
   /** Appends a row that `find` does not know. */

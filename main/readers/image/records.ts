@@ -36,6 +36,10 @@ export class Records {
     return this.#at >= this.#end;
   }
 
+  get bytesLeft(): number {
+    return this.#end - this.#at;
+  }
+
   /** What was read or skipped last. */
   get span(): Span {
     return this.#whole ?? { line: null, offset: this.#last, length: this.#at - this.#last };
@@ -66,6 +70,18 @@ export class Records {
       if (candidate !== undefined && this.#fits(this.#after, candidate, shape)) break;
     }
     throw new Damage('these bytes are not a whole record');
+  }
+
+  /** What `decode` makes of the next message. If that is nothing, the message is still next. */
+  nextIf<T>(decode: (buffer: Buffer, start: number, end: number, span: Span) => T | undefined): T | undefined {
+    const at = this.#at;
+    const end = this.#endOfRecord(at, MAX_RECORD_BYTES);
+    if (end === undefined) return undefined;
+    this.#last = at;
+    this.#at = end;
+    const value = decode(this.#window, this.#after - this.#windowStart, end - this.#windowStart, this.span);
+    if (value === undefined) this.#at = at;
+    return value;
   }
 
   /** Also brings the record into the window, and leaves its message's start in `#after`. */

@@ -2,6 +2,7 @@ import { randomInt } from 'node:crypto';
 
 /** Unpredictable, so that no file can be made to collide. No result depends on it. */
 const SEED = randomInt(2 ** 31);
+const NEIGHBOUR_BITS = 10;
 
 /** Finds rows by a hash of their keys, in 5 to 11 bytes a row. A `Map` takes several times that, and stops at 2^24. */
 export class RowIndex {
@@ -17,7 +18,7 @@ export class RowIndex {
   find(hash: number, hasKey: (row: number) => boolean): number {
     const slots = this.#slots;
     const mask = slots.length - 1;
-    for (let at = hash & mask, slot; (slot = slots[at]); at = (at + 1) & mask) {
+    for (let at = hash & mask, slot; (slot = slots[at]); at = (at + strideOf(hash)) & mask) {
       if (((slot ^ hash) & ~mask) === 0 && hasKey((slot & mask) - 1)) return (slot & mask) - 1;
     }
     return -1;
@@ -28,7 +29,7 @@ export class RowIndex {
     const slots = this.#slots;
     const mask = slots.length - 1;
     let at = hash & mask;
-    while (slots[at]) at = (at + 1) & mask;
+    while (slots[at]) at = (at + strideOf(hash)) & mask;
     slots[at] = (hash & ~mask) | (row + 1);
   }
 
@@ -44,10 +45,19 @@ export class RowIndex {
   }
 }
 
+/**
+ * Keys that are close, and have no name, look in slots that are close. An image lists such keys together, and each
+ * slot far from the last would cost more than the reading of an inode.
+ */
 export function hashOf(key: number, name = ''): number {
-  let hash = mix(mix(SEED, key), key / 2 ** 32);
+  let hash = mix(mix(SEED, key >>> NEIGHBOUR_BITS), key / 2 ** 32);
   for (let i = 0; i < name.length; i++) hash = mix(hash, name.charCodeAt(i));
-  return mix(hash, 0);
+  return (mix(hash, 0) + (key & ((1 << NEIGHBOUR_BITS) - 1))) | 0;
+}
+
+/** Odd, so that it leads to every slot. Neighbours that meet others move on together. */
+function strideOf(hash: number): number {
+  return Math.imul(hash >>> 16, 0x85ebca6b) | 1;
 }
 
 function mix(hash: number, value: number): number {

@@ -58,6 +58,11 @@ export class Tree {
     this.#tally.lose(loss);
   }
 
+  /** Spares the growing of a table. */
+  expect(inodes: number): void {
+    this.#names.reserve(inodes);
+  }
+
   name(inode: number, name: string): void {
     if (this.#names.find(inode) >= 0) throw new Damage(`inode ${inode} is in the image twice`);
     if (inode !== ROOT_INODE && !isName(name)) throw new Damage(`inode ${inode} has a name that HDFS cannot hold`);
