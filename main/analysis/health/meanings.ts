@@ -67,7 +67,7 @@ const COUNTER =
 const SHARE = /\b(?:percent|percentage|pct|perc)\b/;
 /** Units, and the words that a dashboard or an exporter adds. */
 const NOISE = new RegExp(
-  `${SHARE.source}|\\b(?:mean|avg|average|median|last|ms|millis|seconds|sec|s|bytes|[kmgt]i?b|c|celsius|num|total$)\\b|^node (?!count)`,
+  `${SHARE.source}|\\b(?:mean|avg|average|median|last|ms|millis|seconds|sec|s|bytes|[kmgt]i?b|c|celsius|num|total$|value$)\\b|^node (?!count)`,
   'g',
 );
 

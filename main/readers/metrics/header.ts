@@ -5,6 +5,7 @@ import { cellTime } from './times.ts';
 
 const TIME =
   /^(?:(?:event|sample|collect(?:ion|ed)?|local|utc|unix) ?)?(?:time ?stamps?|date ?time|time|date|day|ts|epoch|clock|zeit|datum|时间|日期)(?: (?:utc|gmt|local|s|ms|us|ns|iso|at))?$/;
+const DATE = /^(?:date|day|datum|日期)$/;
 const HOST = /^(?:host ?name|host|node ?name|node|server|machine|instance|主机)$/;
 const MEASUREMENT = /^measurement$/;
 const FIELD = /^(?:field|metric|series|variable|counter|item|key)(?: name)?$/;
@@ -50,6 +51,11 @@ export function isTime(text: string): boolean {
   return (cellTime(text, 'day first') ?? cellTime(text, 'month first')) !== null;
 }
 
+/** A quick look, before the rows are all cut into cells. */
+export function mayBeHeader(names: string[], nextRows: () => string[][]): boolean {
+  return names.some(isTimeName) || nextRows().some(([first = '']) => isTime(first));
+}
+
 export function stampIn(cells: string[], time: number[]): string {
   return time.map((column) => cells[column] ?? '').join(' ');
 }
@@ -83,7 +89,7 @@ export function headerOf(names: string[], rows: string[][]): Header | null {
   const measurement = takeOne(MEASUREMENT) ?? takeOne(/^name$/, (column) => column === 0 && isText(column));
   const tagList = takeOne(/^tags$/);
   const hasValue = words.some((each) => VALUE.test(each));
-  const field = hasValue ? takeOne(FIELD, isText) : undefined;
+  const field = hasValue ? (takeOne(FIELD, isText) ?? takeOne(/^name$/, isText)) : undefined;
   const named = take(
     (each, column) => (names[column] ?? '').startsWith('tag_') || (USUAL_TAG.test(each) && isText(column)),
   );
@@ -102,7 +108,7 @@ export function headerOf(names: string[], rows: string[][]): Header | null {
   return {
     width: names.length,
     time,
-    isUtc: time.some((column) => /\b(?:utc|gmt)\b/.test(words[column] ?? '')),
+    isUtc: time.some((column) => /^\D*\b(?:utc|gmt)\b\D*$/.test(words[column] ?? '')),
     measurement,
     field,
     tagList,
@@ -115,9 +121,11 @@ export function headerOf(names: string[], rows: string[][]): Header | null {
   };
 }
 
-/** Columns named as times come first. A first column of dates needs no such name. */
+/** Columns named as times come first, and a date alone last among them. A first column of dates needs no such name. */
 function timeColumns(names: string[], rows: string[][]): number[] | undefined {
   const named = names.flatMap((name, column) => (isTimeName(name) ? column : [])).slice(0, 4);
+  const isDate = (column: number) => Number(DATE.test(wordsOf(names[column] ?? '')));
+  named.sort((a, b) => isDate(a) - isDate(b));
   const pairs = named.flatMap((date) => named.filter((clock) => clock !== date).map((clock) => [date, clock]));
   const hasDates = rows.some(([first = '']) => cellNumber(first, '.') === null && isTime(first));
   return [...pairs, ...named.map((column) => [column]), ...(hasDates ? [[0, 1], [0]] : [])].find((columns) => {

@@ -2,7 +2,7 @@
 import type { Line } from '../common/text.ts';
 import type { Tally } from '../reader.ts';
 import { cellsOf, SEPARATORS } from './cells.ts';
-import { headerOf, isTime, isTimeName, stampIn, type Header } from './header.ts';
+import { headerOf, isTime, isTimeName, mayBeHeader, stampIn, type Header } from './header.ts';
 
 const MAX_TITLE_LINES = 20;
 /** How many rows are looked at to tell what the columns hold. */
@@ -72,9 +72,11 @@ function isHeader(cells: string[]): boolean {
 }
 
 function tableAt(line: Line, ahead: Line[], separator: string): Table | undefined {
-  const names = cellsOf(line.text, separator);
+  const names = line.text.includes(separator) ? cellsOf(line.text, separator) : null;
   if (!names || names.length < 2 || names.length > MAX_COLUMNS) return undefined;
-  const below = ahead.map(({ text }) => cellsOf(text, separator) ?? []);
+  const cut = ({ text }: Line) => cellsOf(text, separator) ?? [];
+  if (!isTime(names[0] ?? '') && !mayBeHeader(names, () => ahead.slice(0, 3).map(cut))) return undefined;
+  const below = ahead.map(cut);
   const end = below.findIndex((cells) => isHeader(cells) && cells.join() !== names.join());
   const rows = below.slice(0, end < 0 ? undefined : end).filter((cells) => !isHeader(cells));
   if (isTime(stampIn(names, [0]))) {
