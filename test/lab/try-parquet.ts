@@ -44,6 +44,7 @@ const SPARK_SETTINGS = [
 const HIVE_SETTINGS = [
   'datanucleus.schema.autoCreateAll=true',
   'hive.metastore.schema.verification=false',
+  'hive.async.log.enabled=false',
   `hive.metastore.warehouse.dir=${folder}/warehouse`,
   `hive.exec.scratchdir=${folder}/scratch`,
 ];
