@@ -52,7 +52,7 @@ export function ddlOf(dialect: Dialect, tables: Table[]): string {
   const heading = [
     'Copy this folder to the cluster, make an empty database, and run:',
     `  ${dialect.command}`,
-    `Times are Unix milliseconds. ${PARTITION} is the UTC date of time_ms or start_ms.`,
+    `Times are Unix milliseconds. ${PARTITION} is the UTC date of time_ms, start_ms or peak_ms.`,
     'Where time_basis is wall, the zone is unknown: time and day are as the log wrote them.',
   ];
   return `${heading.map((line) => `-- ${line}\n`).join('')}\n${statements.map((statement) => `${statement};\n`).join('\n')}`;

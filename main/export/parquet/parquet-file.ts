@@ -5,7 +5,7 @@ import type { Value } from './rows.ts';
 import type { ColumnType, Table } from './tables.ts';
 
 const TYPES: Record<ColumnType, { element: Partial<SchemaElement>; cast: (value: NonNullable<Value>) => Value }> = {
-  BIGINT: { element: { type: 'INT64' }, cast: BigInt },
+  BIGINT: { element: { type: 'INT64' }, cast: wholeNumber },
   DOUBLE: { element: { type: 'DOUBLE' }, cast: Number },
   STRING: { element: { type: 'BYTE_ARRAY', converted_type: 'UTF8' }, cast: String },
 };
@@ -59,4 +59,10 @@ export class ParquetFile {
     this.#append(this.#bytes.getBytes());
     Object.assign(this.#bytes, new ByteWriter(), { offset: this.#bytes.offset });
   }
+}
+
+/** SQLite keeps a fraction, or a number past 64 bits, even in a column of integers. A client may ask for any length. */
+function wholeNumber(value: NonNullable<Value>): bigint | null {
+  if (typeof value !== 'number') return BigInt(value);
+  return Math.abs(value) < 2 ** 63 ? BigInt(Math.round(value)) : null;
 }

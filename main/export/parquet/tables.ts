@@ -34,7 +34,7 @@ export function tablesOf(db: Database): Table[] {
       return {
         name,
         columns,
-        time: ['time_ms', 'start_ms'].find((time) => columns.some((each) => each.name === time)),
+        time: ['time_ms', 'start_ms', 'peak_ms'].find((time) => columns.some((each) => each.name === time)),
       };
     });
 }

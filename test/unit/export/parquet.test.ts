@@ -159,3 +159,13 @@ test('rows in any order outlast a small budget, in several files a day', async (
   expect(found.getRows()).toEqual(rows);
   expect(readdirSync(join(out, 't/day=2024-03-13')).length).toBeGreaterThan(1);
 });
+
+test('a number that 64 bits cannot hold is NULL, and costs nothing else', async () => {
+  const out = scratch();
+  writeTable(new Folder(out), { name: 't', columns: [{ name: 'n', type: 'BIGINT' }] }, [
+    [1e30],
+    [1.6],
+    [2n ** 63n - 1n],
+  ]);
+  expect((await duck.runAndReadAll(`FROM ${files(out, 't')}`)).getRows().flat()).toEqual([null, 2n, 2n ** 63n - 1n]);
+});

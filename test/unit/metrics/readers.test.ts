@@ -109,7 +109,8 @@ describe('tables', () => {
         'sep=,\n"TIME","HOSTNAME","CPU_USAGE"\n"3/14/24 2:30 PM","a","1,234.5"\n"3/14/24 2:30 PM","b","7"',
       'a date and a time apart': 'Date,Time,Node,cpu_usage,Note\n14-Mar-24,14:30,a,1234.5,hot\n14-Mar-24,14:30,b,7,\n',
       'serial days and row numbers': ',time,host,cpu_usage\n0,45365.6041667,a,1234.5\n1,45365.6041667,b,7\n',
-      'a date beside the whole stamp': 'date,timestamp,host,name,value\n2024-03-14,2024-03-14 14:30,a,cpu_usage,1234.5\n2024-03-14,2024-03-14 14:30,b,cpu_usage,7\n',
+      'a date beside the whole stamp':
+        'date,timestamp,host,name,value\n2024-03-14,2024-03-14 14:30,a,cpu_usage,1234.5\n2024-03-14,2024-03-14 14:30,b,cpu_usage,7\n',
       'a long table':
         'host,metric,time,value\na,cpu_usage,"Mar 14, 2024 14:30",1234.5\nb,cpu_usage,2024/3/14 14:30,7\n',
       'a series in each column':
