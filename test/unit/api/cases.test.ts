@@ -73,6 +73,8 @@ test('makes a case by name, adds to it, closes it, and opens it again by its id'
   expect(made.case).toMatchObject({ name: 'Leak 7', events: 1, first_ms: FIRST_STAMP_MS - 9 * 3_600_000 });
   const added = await finish('case.ingest', { into: 'open', offers: offer(logsNamed('nn2', '/b')) });
   expect(added.report).toMatchObject({ saved: true, statuses: [{ status: 'read', files: 1 }], zoneUnknown: 1 });
+  // The job works on a copy. Were that not trusted as the case is, it would give that for its reason.
+  expect(added.report.way).toMatch(/derived again, since .* only some have a known zone/);
   expect(column(join(data, 'cases/Leak 7.spoor'), 'SELECT name FROM sources')).toEqual([
     'nn1/hdfs-audit.log',
     'nn2/hdfs-audit.log',
