@@ -154,6 +154,7 @@ export function replay(timeline: Timeline, extras: Extras, shared: Shared, seam?
     if (gateways.explain(call)) relays.take(call);
   };
   seam?.watch({
+    size: () => ({ paths: ns.tree.root.count() + ns.lost.size + ns.retained.size, events: ids.event }),
     carry(tape) {
       for (const part of [ids, shared.hosts, gateways.stations, events.actors, ns, checks, relays, calls])
         part.carry(tape);

@@ -13,6 +13,14 @@ import { CannotContinue, type Carried, type Tape } from './tape.ts';
 /** More than a NameNode logs in a second. It bounds the memory for a log whose stamps stand still. */
 const MAX_HELD = 200_000;
 
+/** A path costs about half as much to carry as an event to replay, so with too many a checkpoint saves too little. */
+export const WORTHWHILE = { freePaths: 100_000, eventsPerPath: 10 };
+
+/** All that the merge feeds. */
+interface Replay extends Carried {
+  size(): { paths: number; events: number };
+}
+
 /** The span of a run of the merge, which decides ties between calls. */
 interface Span {
   startMs: number;
@@ -44,7 +52,7 @@ export class Seam {
   #atMs: number;
   #held: Call[] = [];
   #lastRun = BEFORE_ALL;
-  #replay: Carried | undefined;
+  #replay: Replay | undefined;
 
   constructor(keeper: Keeper, oldLogs: AuditLog[], newLogs: AuditLog[]) {
     this.#keeper = keeper;
@@ -53,8 +61,7 @@ export class Seam {
     this.#atMs = checkpointMsOf([...oldLogs, ...newLogs]);
   }
 
-  /** Names the state of all that the merge feeds. */
-  watch(replay: Carried): void {
+  watch(replay: Replay): void {
     this.#replay = replay;
   }
 
@@ -83,7 +90,10 @@ export class Seam {
 
   /** Saves the checkpoint, and gives the calls that come after it. */
   end(copies: Copies): Call[] {
+    const { paths = 0, events = 0 } = this.#replay?.size() ?? {};
     if (this.#atMs === Infinity) this.#keeper.forgo('too many of its lines are stamped in its last second');
+    else if (paths > Math.max(WORTHWHILE.freePaths, events / WORTHWHILE.eventsPerPath))
+      this.#keeper.forgo('it has so many live files for its events that to continue would save little');
     else {
       copies.forgetBefore(this.#atMs - MEMORY_MS);
       this.#keeper.save(this.#stateWith(copies));

@@ -89,6 +89,18 @@ export class Node {
     return children instanceof Map ? children.size : (children?.count ?? null);
   }
 
+  /** This node and all below it that are awake. Asking unpacks nothing. */
+  count(): number {
+    let count = 1;
+    const folders: Node[] = [this];
+    for (const folder of folders) {
+      count += folder.childCount() ?? 0;
+      if (folder.#children instanceof Map)
+        for (const child of folder.#children.values()) if (child.#children) folders.push(child);
+    }
+    return count;
+  }
+
   pack(children: Packed): void {
     this.#children = children;
   }

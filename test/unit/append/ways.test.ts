@@ -2,12 +2,13 @@
 import { chmodSync, readdirSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { gzipSync, zstdCompressSync } from 'node:zlib';
-import { beforeAll, expect, test } from 'vitest';
+import { beforeAll, expect, test, vi } from 'vitest';
 import { pagesOf } from '../../../main/case/append/checkpoint.ts';
 import { ingest } from '../../../main/case/ingest.ts';
 import { openCase, readCase } from '../../../main/case/open.ts';
 import { wayInWords } from '../../../main/case/summary.ts';
 import { vouchFor } from '../../../main/case/vouched.ts';
+import { WORTHWHILE } from '../../../main/correlate/checkpoint/seam.ts';
 import { writeTree } from '../../support/archives.ts';
 import { expectSameAsRebuilt } from '../../support/continued.ts';
 import { copyOf, failuresIn, outside } from '../../support/examined.ts';
@@ -71,6 +72,15 @@ test.each([
   const { way } = await ingest({ casePath, paths: [more], zone: zoneOfNew });
   expect(wayInWords(way)).toMatch(new RegExp(`^The whole case was derived again, since .*${reason}`));
   if (zoneOfNew) await expectSameAsRebuilt(casePath, [first, more], newFolder(), zone);
+});
+
+test('no checkpoint is kept where nearly every event leaves a file', async () => {
+  using _few = vi.spyOn(WORTHWHILE, 'freePaths', 'get').mockReturnValue(0);
+  const casePath = trustedCopy();
+  expect((await ingest({ casePath, paths: [folderOf(LATER)], zone })).way).toEqual({ is: 'continued' });
+  expect(outside(casePath, 'SELECT page FROM checkpoint_page')).toEqual([]);
+  const { way } = await ingest({ casePath, paths: [folderOf({ 'last.log': lines(T0 + 12_000, '/d') })], zone });
+  expect(wayInWords(way)).toContain('so many live files');
 });
 
 test('files that the case holds change only its custody log, in place, unless their zone is another', async () => {
