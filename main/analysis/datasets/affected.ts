@@ -1,15 +1,17 @@
 /** What a tampered or leaked file affects, in order of how much else draws on it. */
 import type { Database } from 'better-sqlite3';
 import TinyQueue from 'tinyqueue';
-import { datasetOfFile, type Derivation } from '../../case/queries/datasets.ts';
+import { datasetOfFile, type Derivation, staysOf } from '../../case/queries/datasets.ts';
 import type { Grade } from '../../case/queries/rows.ts';
-import { steadyStatement } from '../../case/queries/statement.ts';
+import { entryOf } from '../../correlate/collections.ts';
 import { weakest } from '../../correlate/grades.ts';
 import { type Direction, isRemaining, type TaintedFile } from '../taint/taint.ts';
 import type { DatasetMap, RankedDataset } from './map.ts';
 
 /** A lineage log gives whole seconds. */
 const QUERY_DOUBT_MS = 1000;
+/** A query's time is its end, and it may have read a file long before. */
+const LONGEST_QUERY_MS = 24 * 3_600_000;
 
 export interface AffectedDataset extends RankedDataset {
   /** Its files that hold the data, and those of them that remain. */
@@ -43,11 +45,14 @@ export function affectedBy(
     }),
   )();
   if (!map) return { files, datasets: [] };
-  const holding = [...Map.groupBy(files, ({ dataset }) => dataset)].flatMap(([name, own]) => {
+  const holders = [...Map.groupBy(files, ({ dataset }) => dataset)].flatMap(([name, own]) => {
     const dataset = name === null ? undefined : map.get(name);
-    return dataset ? { dataset: holderOf(dataset, own), sinceMs: earliestOf(db, own) } : [];
+    return dataset ? holderOf(dataset, own) : [];
   });
-  const datasets = direction === 'forward' ? throughQueries(map, holding) : holding.map(({ dataset }) => dataset);
+  const followsQueries = direction === 'forward' && map.edges.some(({ lastQuery }) => lastQuery);
+  const built = followsQueries ? builtByQueries(map, db.transaction(exposuresOf)(db, files)) : [];
+  const held = new Set(holders.map(({ dataset }) => dataset));
+  const datasets = [...holders, ...built.filter(({ dataset }) => !held.has(dataset))];
   datasets.sort((a, b) => a.isolated - b.isolated || b.sharing - a.sharing);
   return { files: bySharing(files), datasets };
 }
@@ -61,51 +66,70 @@ function holderOf(dataset: RankedDataset, files: TaintedFile[]): AffectedDataset
   return { ...dataset, tainted_files: files.length, remaining_files, confidence, step: null };
 }
 
-/** The earliest that any of them can have held the data. */
-function earliestOf(db: Database, files: TaintedFile[]): number {
-  const sql = 'SELECT created_ms FROM file WHERE file_id = ? AND zone_unknown IS NULL';
-  return files.reduce((least, file) => {
-    const ms = file.depth > 0 ? instantOf(file) : steadyStatement<number | null>(db, sql).pluck().get(file.file_id);
-    return Math.min(least, ms ?? -Infinity);
-  }, Infinity);
+/** The time in which a dataset can have held the data. */
+interface Exposure {
+  dataset: string;
+  fromMs: number;
+  toMs: number;
+  confidence: Grade;
+  /** Null if it held one of the files. */
+  step: AffectedDataset['step'];
+}
+
+/** A file may have lain in a table, and been moved away or deleted since. */
+function exposuresOf(db: Database, files: TaintedFile[]): Exposure[] {
+  const exposures = new Map<string, Exposure>();
+  for (const file of files) {
+    for (const { dataset, from_ms, to_ms } of staysOf(db, file.file_id)) {
+      const { confidence } = file;
+      const exposure = entryOf(exposures, dataset, () => ({
+        dataset,
+        fromMs: Infinity,
+        toMs: -Infinity,
+        confidence,
+        step: null,
+      }));
+      exposure.fromMs = Math.min(exposure.fromMs, Math.max(from_ms ?? -Infinity, instantOf(file) ?? -Infinity));
+      exposure.toMs = Math.max(exposure.toMs, to_ms ?? Infinity);
+      if (confidence > exposure.confidence) exposure.confidence = confidence;
+    }
+  }
+  return [...exposures.values()];
 }
 
 function instantOf({ time_ms, time_basis }: Pick<Derivation, 'time_ms' | 'time_basis'>): number | null {
   return time_basis === 'wall' ? null : time_ms;
 }
 
-interface Arrival {
-  dataset: AffectedDataset;
-  sinceMs: number;
-}
-
 /**
  * A query names tables and not files, so file lineage cannot follow it. What it built may hold the data, and so may all
  * that was built from that afterwards.
  */
-function throughQueries(map: DatasetMap, holding: Arrival[]): AffectedDataset[] {
-  const found = new Map(holding.map(({ dataset }) => [dataset.dataset, dataset]));
-  const followed = new Set<string>();
-  const arrivals = new TinyQueue([...holding], (a, b) => (a.sinceMs < b.sinceMs ? -1 : Number(a.sinceMs > b.sinceMs)));
-  for (let arrival; (arrival = arrivals.pop());) {
-    const { dataset: from, sinceMs } = arrival;
-    const key = `${from.step === null} ${from.dataset}`;
-    if (followed.has(key)) continue;
-    followed.add(key);
-    if (!found.has(from.dataset)) found.set(from.dataset, from);
-    for (const edge of map.outOf(from.dataset)) {
-      const derivation = from.step === null ? edge.lastQuery : edge.last;
-      const target = map.get(edge.target);
-      if (!derivation || !target || (instantOf(derivation) ?? Infinity) + QUERY_DOUBT_MS < sinceMs) continue;
-      const confidence = weakest(from.confidence, derivation.confidence, 'inferred');
-      const step = { from: from.dataset, derivation };
-      arrivals.push({
-        dataset: { ...target, tainted_files: 0, remaining_files: 0, confidence, step },
-        sinceMs: Math.max(sinceMs, instantOf(edge.first) ?? -Infinity),
+function builtByQueries(map: DatasetMap, exposures: Exposure[]): AffectedDataset[] {
+  const built = new Map<string, AffectedDataset>();
+  const earliest = new TinyQueue(exposures, (a, b) => (a.fromMs < b.fromMs ? -1 : Number(a.fromMs > b.fromMs)));
+  for (let from; (from = earliest.pop());) {
+    const { dataset, fromMs, toMs, confidence, step } = from;
+    const ranked = map.get(dataset);
+    if (step) {
+      if (!ranked || built.has(dataset)) continue;
+      built.set(dataset, { ...ranked, tainted_files: 0, remaining_files: 0, confidence, step });
+    }
+    for (const edge of map.outOf(dataset)) {
+      const derivation = step ? edge.last : edge.lastQuery;
+      const firstMs = instantOf(edge.first) ?? -Infinity;
+      if (!derivation || (instantOf(derivation) ?? Infinity) + QUERY_DOUBT_MS < fromMs) continue;
+      if (firstMs - LONGEST_QUERY_MS > toMs) continue;
+      earliest.push({
+        dataset: edge.target,
+        fromMs: Math.max(fromMs, firstMs),
+        toMs: Infinity,
+        confidence: weakest(confidence, derivation.confidence, 'inferred'),
+        step: { from: dataset, derivation },
       });
     }
   }
-  return [...found.values()];
+  return [...built.values()];
 }
 
 function bySharing(files: PlacedFile[]): PlacedFile[] {

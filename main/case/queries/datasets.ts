@@ -1,7 +1,8 @@
 /** Datasets and their edges. The views work these out afresh, so each function here costs a pass over the case. */
 import type { Database } from 'better-sqlite3';
 import type { Via } from '../../correlate/lineage/flow.ts';
-import { assigned, described, HOLDERS } from '../joins/datasets/schema.ts';
+import { datasetOf, folderOf } from '../joins/datasets/folders.ts';
+import { assigned, described, HOLDERS, inTrash, serviceOf } from '../joins/datasets/schema.ts';
 import { layerPatterns } from '../layers/patterns.ts';
 import type { Layer } from '../layers/rules.ts';
 import type { Grade, TimeBasis } from './rows.ts';
@@ -101,6 +102,15 @@ function assignedTo<Value>(db: Database, column: 'layer' | 'pattern', datasets: 
 /** The dataset that a file came to rest in. A job's own files have none. */
 export function datasetOfFile(db: Database, fileId: number): string | null {
   return steadyStatement<string>(db, 'SELECT dataset FROM dataset_files WHERE file_id = ?').pluck().get(fileId) ?? null;
+}
+
+/** Each dataset that a file had a path in, and when. A time whose zone is unknown is null. */
+export function staysOf(db: Database, fileId: number) {
+  const sql = `
+    SELECT ${serviceOf('h.file_id')} || ${datasetOf(folderOf('h.path'))} AS dataset,
+      iif(zone_unknown, NULL, from_ms) AS from_ms, iif(zone_unknown, NULL, to_ms) AS to_ms
+    FROM hold h CROSS JOIN file USING (file_id) WHERE h.file_id = ? AND alias IS NULL AND NOT ${inTrash('h.path')}`;
+  return steadyStatement<{ dataset: string; from_ms: number | null; to_ms: number | null }>(db, sql).all(fileId);
 }
 
 /** Below this many events and files together, a roll-up takes a second or two. */

@@ -25,7 +25,7 @@ export interface LoggedQuery extends Span {
 
 type Fields = Partial<Record<string, unknown>>;
 
-const OF_HIVE = /\{\s*"version" ?: ?"1\.0",[^]{0,65536}?"queryText" ?:/;
+const OF_HIVE = /\{\s*"version" ?: ?"1\.0",[^]{0,8192}?"queryText" ?:/;
 const OF_IMPALA = /^\s*\{\s*"queryText" ?:/m;
 const HIVE_LOGGER = 'LineageLogger: {"version"';
 const STAMPED = /^\d{2,4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d/;

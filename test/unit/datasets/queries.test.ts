@@ -164,6 +164,21 @@ describe('a warehouse', () => {
     expect(told).not.toContain(SECRET);
   });
 
+  test('taint follows the queries of a table that the file has left, unless they came long after', async () => {
+    const calls = [
+      ['create', `${SALES}/orders/a`],
+      ['create', `${SALES}/orders/b`],
+      ['rename', `${SALES}/orders/a`, { dst: '/tmp/hidden/a' }],
+    ];
+    const log =
+      impalaLine(T0, ['sales.orders'], 'sales.then') + impalaLine(T0 + 48 * HOUR, ['sales.orders'], 'sales.later');
+    const { casePath } = await caseOf(scratch, { ...auditOf(calls), log }, 'UTC');
+    expect(rows('taint', casePath, '/tmp/hidden/a', '--datasets').map(({ dataset }) => dataset)).toEqual([
+      'sales.then',
+      '/tmp/hidden',
+    ]);
+  });
+
   test('taint goes on through the queries that came after the file, most drawn on first', () => {
     expect(rows('taint', built.casePath, `${SALES}/orders/d=1/a`, '--datasets')).toMatchObject([
       { dataset: `${SALES}/orders`, tainted_files: 1 },

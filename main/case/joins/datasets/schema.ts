@@ -14,7 +14,7 @@ export function serviceOf(fileId: string): string {
     THEN coalesce((SELECT nameservice || ':' FROM file WHERE file_id = ${fileId}), '') ELSE '' END`;
 }
 
-const inTrash = (path: string) => `${path} GLOB '*/.Trash/*'`;
+export const inTrash = (path: string) => `${path} GLOB '*/.Trash/*'`;
 
 /** The hold by which file `f` came to rest: its last outside the trash. */
 const RESTING_HOLD = `coalesce(
