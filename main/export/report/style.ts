@@ -38,6 +38,7 @@ td { border-bottom: 1px solid var(--line); }
 .clocks th:nth-child(2) { width: 16em; }
 table.limits th:nth-child(2) { width: 11em; }
 table.datasets th + th, table.layers th + th { width: 8em; }
+table.dataset-edges th:nth-child(3) { width: 40%; }
 table.dataset-edges th:last-child { width: 11em; }
 .evidence th:nth-child(2) { width: 7.5em; }
 .evidence th:nth-child(3) { width: 12em; }

@@ -25,34 +25,40 @@ export interface LoggedQuery extends Span {
 
 type Fields = Partial<Record<string, unknown>>;
 
-const OF_HIVE = /\{\s*"version" ?: ?"1\.0",[^]{0,8192}?"queryText" ?:/;
-const OF_IMPALA = /^\s*\{\s*"queryText" ?:/m;
+const OF_LINEAGE = [/"queryText" ?: ?"/, /"edges" ?: ?\[/];
+const OF_HIVE = /"version" ?: ?"1\.0"/;
 const HIVE_LOGGER = 'LineageLogger: {"version"';
 const STAMPED = /^\d{2,4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d/;
 const TABLE_IN_LABEL = /^([\p{L}\p{N}_]+\.[\p{L}\p{N}_]+)(\.|$)/u;
 /** What Hive reads for a statement that has no FROM. */
 const NO_TABLE = '_dummy_database._dummy_table';
-const LAST_SECOND = Date.UTC(9999, 0) / 1000;
+/** Far above any real query's pairs of tables. */
+const MAX_FLOWS = 100_000;
+const LAST_MS = Date.UTC(9999, 0);
 
 const read: Reader<LoggedQuery>['read'] = function* (bytes, tally) {
   for (const [value, span] of lineageObjects(bytes, tally)) {
     const query = queryOf(fieldsOf(value));
     if (query) yield { ...span, ...query };
-    else tally.lose({ ...span, reason: 'the record lacks its query, its edges or a vertex that they name' });
+    else
+      tally.lose({
+        ...span,
+        reason: `the record lacks its query, edges or vertices, or joins over ${MAX_FLOWS} pairs of tables`,
+      });
   }
 };
 
 const impalaLineage: Reader<LoggedQuery> = {
   format: 'impala-lineage',
   gives: null,
-  recognise: (head) => OF_IMPALA.test(headText(head)),
+  recognise: (head) => engineOf(head) === 'impala',
   read,
 };
 
 const hiveLineage: Reader<LoggedQuery> = {
   format: 'hive-lineage',
   gives: null,
-  recognise: (head) => OF_HIVE.test(headText(head)),
+  recognise: (head) => engineOf(head) === 'hive',
   // In HiveServer2's own log, the first record may come anywhere.
   recogniseWhole: (head, bytes) =>
     STAMPED.test(headText(head)) && lineBlocks(bytes).some(({ utf8 }) => utf8.includes(HIVE_LOGGER)),
@@ -61,11 +67,19 @@ const hiveLineage: Reader<LoggedQuery> = {
 
 export const QUERY_READERS = [impalaLineage, hiveLineage];
 
+function engineOf(head: Buffer): LoggedQuery['engine'] | null {
+  const text = headText(head);
+  if (!OF_LINEAGE.every((sign) => sign.test(text))) return null;
+  return OF_HIVE.test(text) ? 'hive' : 'impala';
+}
+
 function queryOf(record: Fields): Omit<LoggedQuery, keyof Span> | null {
   const { queryText, edges, vertices, timestamp, endTime, duration } = record;
   if (typeof queryText !== 'string' || !Array.isArray(edges) || !Array.isArray(vertices)) return null;
   const { written } = tablesNamedIn(queryText);
-  const flows = flowsOf(edges.map(fieldsOf), vertices.map(fieldsOf), written);
+  // A SELECT's result columns are targets too, and may be called anything.
+  const onlySelects = written.length === 0 && /\b(?:select|values)\b/i.test(queryText);
+  const flows = flowsOf(edges.map(fieldsOf), vertices.map(fieldsOf), onlySelects);
   if (!flows) return null;
   const startMs = millisecondsOf(timestamp);
   const tookMs = Number.isSafeInteger(duration) ? Number(duration) : null;
@@ -86,17 +100,17 @@ function queryOf(record: Fields): Omit<LoggedQuery, keyof Span> | null {
   };
 }
 
-/** Null if an edge names a vertex that the record lacks. */
-function flowsOf(edges: Fields[], vertices: Fields[], written: string[]): LoggedQuery['flows'] | null {
+/** Null if an edge names a vertex that the record lacks, or there are too many. */
+function flowsOf(edges: Fields[], vertices: Fields[], onlySelects: boolean): LoggedQuery['flows'] | null {
   const tables = new Map(vertices.map((vertex) => [vertex.id, tableOf(vertex)]));
   const tablesAt = (ids: unknown) => new Set(listOf(ids).flatMap((id) => tables.get(id) ?? []));
-  // A SELECT's result columns are targets too, and may be called anything.
-  const isWritten = (table: string) => written.some((name) => table === name || table.endsWith(`.${name}`));
   const flows = new Map<string, LoggedQuery['flows'][number]>();
   for (const { sources, targets } of edges) {
     if (![...listOf(sources), ...listOf(targets)].every((id) => tables.has(id))) return null;
-    const ends = [...tablesAt(targets)].filter(isWritten);
-    for (const source of tablesAt(sources))
+    const ends = onlySelects ? [] : [...tablesAt(targets)];
+    const starts = tablesAt(sources);
+    if (flows.size + starts.size * ends.length > MAX_FLOWS) return null;
+    for (const source of starts)
       for (const target of ends.length > 0 ? ends : [null]) flows.set(`${source} ${target}`, [source, target]);
   }
   return [...flows.values()];
@@ -120,6 +134,8 @@ function textOf(value: unknown): string | null {
   return typeof value === 'string' && value !== '' ? value : null;
 }
 
-function millisecondsOf(seconds: unknown): number | null {
-  return typeof seconds === 'number' && seconds > 0 && seconds < LAST_SECOND ? Math.round(seconds * 1000) : null;
+/** Both write seconds. A number too large for that was turned into milliseconds on its way here. */
+function millisecondsOf(time: unknown): number | null {
+  if (typeof time !== 'number' || time <= 0 || time >= LAST_MS) return null;
+  return Math.round(time * 1000 < LAST_MS ? time * 1000 : time);
 }

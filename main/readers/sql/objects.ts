@@ -11,7 +11,7 @@ const TORN = 'the record is cut short, or is not JSON';
 
 export function* lineageObjects(bytes: Bytes, tally: Tally): Generator<[unknown, Span]> {
   function* whole(text: string, span: Span): Generator<[unknown, Span]> {
-    const value = parsedJson(text.slice(Math.max(0, text.search(OPENING))));
+    const value = parsedJson(text.slice(Math.max(0, text.search(OPENING))).replace(/,$/, ''));
     if (value === undefined) tally.lose({ ...span, reason: TORN });
     else yield [value, span];
   }
@@ -21,17 +21,18 @@ export function* lineageObjects(bytes: Bytes, tally: Tally): Generator<[unknown,
   }
 
   let open: [first: Line, last: Line] | undefined;
+  let indent = '';
   for (const line of longLines(bytes, tally)) {
     const { text, ...span } = line;
-    if (open && text.startsWith('{')) {
+    if (open && text.startsWith(`${indent}{`)) {
       yield* spread(...open);
       open = undefined;
     }
     if (open) open[1] = line;
-    else if (text.trimEnd() === '{') open = [line, line];
+    else if (text.trim() === '{') [open, indent] = [[line, line], text.slice(0, text.indexOf('{'))];
     else if (OF_LINEAGE.test(text) || text.startsWith('{"')) yield* whole(text, span);
     else tally.otherLines++;
-    if (open && text.trimEnd() === '}') {
+    if (open && text.startsWith(`${indent}}`)) {
       yield* spread(...open);
       open = undefined;
     }

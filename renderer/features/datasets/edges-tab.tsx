@@ -1,5 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
+import { createPortal } from 'react-dom';
 import type { JudgedEdge, Surroundings } from '../../../main/api/contract.ts';
 import { answerTo } from '../../api/queries.tsx';
 import { Time, ZoneName } from '../../time/zone.tsx';
@@ -82,12 +83,20 @@ export function OpenRecord({ at }: { at: string }) {
       <button type="button" className="quiet" onClick={() => setOpen(true)}>
         record
       </button>
-      {isOpen && (
-        <Dialog title="The record behind this edge" onClose={() => setOpen(false)}>
-          {error && <Failure message={error.message} />}
-          <div className="evidence-body edge-record">{data && <RecordCard record={data} />}</div>
-        </Dialog>
-      )}
+      {/* Within its cell, it would take the table's styles. */}
+      {isOpen &&
+        createPortal(
+          <Dialog title="The record behind this edge" onClose={() => setOpen(false)}>
+            {error && <Failure message={error.message} />}
+            <div className="evidence-body edge-record">{data && <RecordCard record={data} />}</div>
+            <footer>
+              <button type="button" onClick={() => setOpen(false)}>
+                Close
+              </button>
+            </footer>
+          </Dialog>,
+          document.body,
+        )}
     </>
   );
 }

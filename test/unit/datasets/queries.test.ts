@@ -49,6 +49,14 @@ describe('a lineage log', () => {
     ['with a title, a BOM, CRLF and empty rows', `\ufeffLineage\n\n${one}\n${two}`.replaceAll('\n', '\r\n')],
     ['in UTF-16', Buffer.from(`\ufeff${one}${two}`, 'utf16le')],
     ['laid out by jq', pretty(one) + pretty(two)],
+    [
+      'gathered by jq into a list',
+      JSON.stringify(
+        [one, two].map((line) => JSON.parse(line)),
+        null,
+        2,
+      ),
+    ],
     [`from Hive`, hiveLine(T0, ['a.x', 'a.y'], 'b.z') + hiveLine(T0, ['b.z'], null)],
   ])('is read %s', (_how, input) => {
     expect(read(input)).toMatchObject({ losses: [], records: FLOWS.map((flows) => ({ flows })) });
@@ -64,6 +72,10 @@ describe('a lineage log', () => {
   test(`never takes a SELECT's result for a table`, () => {
     const select = { queryText: 'select amount as `b.z.amount` from a.x' };
     expect(flowsIn(hiveLine(T0, ['a.x'], 'b.z', select))).toEqual([[['a.x', null]]]);
+  });
+
+  test('keeps the edge of a query whose text was redacted', () => {
+    expect(flowsIn(impalaLine(T0, ['a.x'], 'b.z', { queryText: 'REDACTED' }))).toEqual([[['a.x', 'b.z']]]);
   });
 
   test(`is found deep in HiveServer2's own log`, () => {
