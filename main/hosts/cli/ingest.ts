@@ -1,5 +1,7 @@
 import { wayInWords, type IngestSummary, type SourceSummary } from '../../case/summary.ts';
 import { rowsOf } from '../../api/commands/command.ts';
+import { UsageError } from '../../api/errors.ts';
+import { SAMPLE_EVIDENCE } from '../../api/layout.ts';
 import type { Format } from '../../analysis/text/formats.ts';
 import { counted } from '../../correlate/counted.ts';
 import { runWithProgress } from './job.ts';
@@ -7,6 +9,7 @@ import { print, printAnswer, say } from './output.ts';
 
 export interface IngestOptions {
   zone?: string;
+  sample?: boolean;
   format: Format;
 }
 
@@ -28,7 +31,10 @@ const COLUMNS = [
   'note',
 ] as const;
 
-export async function ingest(casePath: string, paths: string[], options: IngestOptions): Promise<void> {
+export async function ingest(casePath: string, named: string[], options: IngestOptions): Promise<void> {
+  const paths = options.sample ? [...named, SAMPLE_EVIDENCE] : named;
+  if (paths.length === 0)
+    throw new UsageError('Name the evidence after the case, or try: spoor ingest payroll.spoor --sample');
   const zone =
     options.zone === undefined ? undefined : (await import('../../api/text/time.ts')).parseZone(options.zone);
   const summary = await runWithProgress({ name: 'ingest', input: { casePath, paths, zone } });

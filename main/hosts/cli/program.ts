@@ -40,9 +40,11 @@ export function createProgram(): Command {
     'make a case from logs, or add logs to one',
     'payroll.spoor ./logs more-logs.tar.gz',
     'audit.spoor hdfs-audit.log* --zone Asia/Shanghai',
+    'payroll.spoor --sample',
   )
     .argument('<case>', 'the case file to make or add to')
-    .argument('<path...>', 'files, folders and archives of evidence')
+    .argument('[path...]', 'files, folders and archives of evidence')
+    .option('--sample', 'take in the sample incident that comes with Spoor')
     .option('--zone <zone>', 'the IANA zone of the logs, used where no other evidence shows it')
     .addOption(formatOption())
     .action(async (casePath: string, paths: string[], options: IngestOptions) =>

@@ -1,0 +1,47 @@
+#!/usr/bin/env bash
+# Installs Spoor as a stranger would, from a packed file and from a git URL, outside the checkout and on the machine's
+# own Node, and runs it there on its sample. The git install takes the last commit.
+set -euo pipefail
+checkout=$(cd "$(dirname "$0")/.." && pwd)
+scratch=$(mktemp -d)
+server=
+trap '[ -z "$server" ] || kill "$server"; rm -rf "$scratch"' EXIT
+export SPOOR_DATA=$scratch/data
+cd "$scratch"
+
+fail() {
+  echo "install: $1" >&2
+  exit 1
+}
+
+try_out() {
+  local spoor=$1 case=$2.spoor
+  "$spoor" ingest "$case" --sample >/dev/null
+  "$spoor" history "$case" /data/hr/payroll.csv >story
+  grep -q 'intern tried to read it from edge; refused' story || fail "$2: the history lacks the refused read"
+
+  coproc SERVE { exec "$spoor" serve "$case"; }
+  server=$SERVE_PID
+  read -r -t 60 address <&"${SERVE[0]}"
+  node -e '
+    const { origin, hash } = new URL(process.argv[1]);
+    const headers = { Authorization: `Bearer ${hash.replace("#token=", "")}` };
+    const body = JSON.stringify({ text: "payroll.csv" });
+    const asked = [fetch(origin), fetch(`${origin}/api/search.find`, { method: "POST", headers, body })];
+    Promise.all(asked.map(async (reply) => (await reply).text())).then((texts) => console.log(texts.join("\n")));
+  ' "$address" >served
+  kill "$server"
+  wait "$server" || true
+  server=
+  grep -q '<title>Spoor' served && grep -q '/data/hr/payroll.csv' served || fail "$2: the workbench did not answer"
+  echo "Installed from $2 on Node $(node -v): ingest, history and serve work."
+}
+
+npm pack --silent --ignore-scripts --pack-destination "$scratch" "$checkout" >/dev/null
+strays=$(tar -tzf spoor-*.tgz | grep -Ev '^package/(out/|resources/|docs/|package.json|README.md|CHANGELOG.md)' || true)
+[ -z "$strays" ] || fail "the package holds $strays"
+npm install --global --prefix "$scratch/packed" --loglevel error --no-audit --no-fund ./spoor-*.tgz
+try_out "$scratch/packed/bin/spoor" file
+
+npm install --global --prefix "$scratch/cloned" --loglevel error --no-audit --no-fund "git+file://$checkout#$(git -C "$checkout" rev-parse HEAD)"
+try_out "$scratch/cloned/bin/spoor" git
