@@ -1,7 +1,8 @@
-/** Makes the docs' pictures from the built workbench. The README's is the payroll file, with its proxied read selected. */
+/** Makes the app's icon, and the docs' pictures from the built workbench. The README's is the payroll file, with its proxied read selected. */
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { chromium } from '@playwright/test';
 import setUp, { launchOptions } from './e2e/support/browser.ts';
 import { evidenceWithMetrics } from './e2e/support/metrics.ts';
@@ -21,6 +22,10 @@ const page = await browser.newPage({
   reducedMotion: 'reduce',
 });
 const app = workbench(page);
+
+const icon = await browser.newPage({ viewport: { width: 1024, height: 1024 } });
+await icon.goto(pathToFileURL(join(ROOT, 'renderer/icon.svg')).href);
+await icon.screenshot({ path: join(ROOT, 'packaging/icon.png'), omitBackground: true });
 
 await page.goto(server.url);
 await page.getByRole('button', { name: 'Open the payroll sample' }).click();

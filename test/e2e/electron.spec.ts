@@ -1,7 +1,10 @@
-/** The desktop shell itself. It never downloads Electron: `npx install-electron` does. */
+/**
+ * The desktop shell itself: the packaged program that SPOOR_DESKTOP_BUILD names, or else this folder. It never downloads
+ * Electron: `npx install-electron` does.
+ */
 import { execFile } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { _electron, expect, test } from '@playwright/test';
 import { electronPackage, hasDisplay, installedBinary, needsNoSandbox } from '../../main/hosts/electron/binary.ts';
@@ -10,13 +13,18 @@ import { ingest, PAYROLL, ROOT, workbench } from './support/workbench.ts';
 
 test('Electron builds the sample, and has its menus, drop, saving and single instance', async () => {
   const info = test.info();
-  const executablePath = installedBinary(electronPackage());
+  const build = process.env.SPOOR_DESKTOP_BUILD;
+  const executablePath = build ? resolve(build) : installedBinary(electronPackage());
   const lack = executablePath ? !hasDisplay() && 'there is no display' : 'its binary is not installed';
   if (lack) console.warn(`\nSKIPPED: ELECTRON ITSELF WAS NOT RUN, as ${lack}. Only a stand-in for it was tested.\n`);
-  test.skip(Boolean(lack), lack);
+  test.skip(Boolean(lack) && !build, lack);
 
   // A profile of its own, or a Spoor that the user has open would be the first instance.
-  const args = [ROOT, `--user-data-dir=${info.outputPath('profile')}`, ...(needsNoSandbox() ? ['--no-sandbox'] : [])];
+  const args = [
+    ...(build ? [] : [ROOT]),
+    `--user-data-dir=${info.outputPath('profile')}`,
+    ...(needsNoSandbox() ? ['--no-sandbox'] : []),
+  ];
   const electron = await _electron.launch({ executablePath, args });
   const chooseFromMenu = (label) =>
     electron.evaluate(({ Menu }, wanted) => {

@@ -4,7 +4,7 @@ import { ANOMALY_RULES, detectAnomalies } from '../anomalies/detect.ts';
 import { INTEGRITY_RULES } from '../joins/integrity/join.ts';
 import { layerPatterns } from '../layers/patterns.ts';
 import { rollUp } from '../queries/datasets.ts';
-import { BUILT_IN_RULES } from '../rules-folder.ts';
+import { BUILT_IN_RULES } from '../resources.ts';
 import { sigmaFindings } from '../sigma/findings.ts';
 import { ruleFilesAt } from '../sigma/folder.ts';
 import { parseRules } from '../sigma/parse.ts';

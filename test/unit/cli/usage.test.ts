@@ -24,7 +24,7 @@ test.each([
   [['query', missing, 'SELECT 1', '--format', 'xml'], /table, json, csv/],
   [['show', missing, 'line 3'], /neither a ref/],
   [['serve', '--port', '70000'], /0 to 65535/],
-  [['ingest', missing], /missing required argument/],
+  [['ingest', missing], /Name the evidence after the case/],
   [['ingest', missing, AUDIT_LOGS[0], '--zone', 'CST'], /IANA name/],
 ])('wrong usage %j exits with 2', (args, message) => {
   expect(spoor(...args)).toEqual({ status: 2, stdout: '', stderr: expect.stringMatching(message) });

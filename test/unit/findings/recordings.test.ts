@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { BUILT_IN_RULES } from '../../../main/case/rules-folder.ts';
+import { BUILT_IN_RULES } from '../../../main/case/resources.ts';
 import { filesIn } from '../../support/cases.ts';
 import { scratchFolders } from '../../support/paths.ts';
 import { isDuring, openRecording } from '../../support/recordings.ts';
