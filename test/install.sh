@@ -43,5 +43,5 @@ strays=$(tar -tzf spoor-*.tgz | grep -Ev '^package/(out/|resources/|docs/|packag
 npm install --global --prefix "$scratch/packed" --loglevel error --no-audit --no-fund ./spoor-*.tgz
 try_out "$scratch/packed/bin/spoor" file
 
-npm install --global --prefix "$scratch/cloned" --loglevel error --no-audit --no-fund "git+file://$checkout#$(git -C "$checkout" rev-parse HEAD)"
+npm install --global --install-links --prefix "$scratch/cloned" --loglevel error --no-audit --no-fund "git+file://$checkout#$(git -C "$checkout" rev-parse HEAD)"
 try_out "$scratch/cloned/bin/spoor" git

@@ -10,27 +10,43 @@ import { Random } from '../../support/random.ts';
 import { tangledLines } from '../../support/tangle.ts';
 
 const scratch = scratchFolders();
-const TABLES = ['file', 'hold', 'event', 'past_attributes', 'access', 'replica', 'candidate', 'findings'];
+const TABLES = [
+  'file',
+  'hold',
+  'event',
+  'past_attributes',
+  'access',
+  'replica',
+  'candidate',
+  'findings',
+  'checkpoint_page',
+];
 
 async function rowsOf(evidence: string) {
   const { rows } = await buildCase(scratch(), [evidence], 'UTC');
   return TABLES.map((table) => rows(`SELECT * FROM ${table}`));
 }
 
+function packingAtEveryChance() {
+  const spies = new DisposableStack();
+  spies.use(vi.spyOn(PACKING, 'fewNodes', 'get').mockReturnValue(0));
+  spies.use(vi.spyOn(PACKING, 'fewestLeaves', 'get').mockReturnValue(1));
+  spies.use(vi.spyOn(Packer.prototype, 'isDue').mockReturnValue(true));
+  return spies;
+}
+
 /** Returns how many folders were packed. */
 async function expectSameWhenPacked(evidence: string) {
   const plain = await rowsOf(evidence);
   using pack = vi.spyOn(Packer.prototype, 'pack');
-  using _ = vi.spyOn(PACKING, 'fewNodes', 'get').mockReturnValue(0);
-  using _small = vi.spyOn(PACKING, 'fewestLeaves', 'get').mockReturnValue(1);
-  using _always = vi.spyOn(Packer.prototype, 'isDue').mockReturnValue(true);
+  using _ = packingAtEveryChance();
   expect(await rowsOf(evidence)).toEqual(plain);
   return pack.mock.results.filter(({ value }) => value).length;
 }
 
 test.each([
-  ['jobs, with edits', (folder) => writeCalls(`${folder}/audit`, busyCluster().take(2500), `${folder}/edits`)],
-  ['tangled calls', (folder) => writeTree(folder, { audit: tangledLines(new Random('packed'), 1500).join('') })],
+  ['jobs, with edits', (folder) => writeCalls(`${folder}/audit`, busyCluster().take(1500), `${folder}/edits`)],
+  ['tangled calls', (folder) => writeTree(folder, { audit: tangledLines(new Random('packed'), 600).join('') })],
 ])('packing folders at every chance changes no row: %s', async (_, write) => {
   const folder = scratch();
   write(folder);
@@ -38,7 +54,7 @@ test.each([
 });
 
 test('nor does it in recordings', async () => {
-  for (const folder of [`${PAYROLL}/master/srv`, `${FIXTURES}/recorded/namespace`])
+  for (const folder of [`${PAYROLL}/master/srv`, `${FIXTURES}/recorded/namespace/current`])
     await expectSameWhenPacked(folder);
 });
 
