@@ -1,10 +1,14 @@
 /** The entry of a job's process. It does one job and reports; its parent ends it. */
+import { setFlagsFromString } from 'node:v8';
 import { changeRules, correct, ingest, rederive } from '../../case/ingest.ts';
 import { openCase } from '../../case/open.ts';
 import { verifyCase } from '../../case/verify/verify-case.ts';
 import type { ExportOrder } from '../../export/export-case.ts';
 import { messageOf } from '../errors.ts';
 import { parent } from './parent.ts';
+
+// A job discards far more than it keeps, and V8 would let the garbage grow to four times what is kept.
+setFlagsFromString('--heap-growing-percent=25');
 
 const exportCase = async (order: ExportOrder) => (await import('../../export/export-case.ts')).exportCase(order);
 

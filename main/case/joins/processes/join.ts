@@ -1,4 +1,3 @@
-import { setFlagsFromString } from 'node:v8';
 import { followTraces } from '../../../correlate/processes/follow.ts';
 import { idleTimeIn } from '../../../correlate/processes/ports.ts';
 import { describeSources, timePeriods } from '../../../correlate/processes/timing.ts';
@@ -24,7 +23,6 @@ export function joinProcesses(draft: Draft): void {
   const logs = readBy(sources, READERS.syscalls);
   const passwds = readBy(sources, READERS.accounts);
   if (logs.length + passwds.length === 0) return;
-  using _frugal = frugalHeap();
   const settings = survey.settings.flatMap(({ values }) => [...values]);
   // The sources' rows are written last, and these joins need their hosts and name services now.
   db.exec('CREATE TEMP TABLE origin (source_id INTEGER PRIMARY KEY, host TEXT, nameservice TEXT)');
@@ -54,10 +52,4 @@ export function joinProcesses(draft: Draft): void {
   flush();
   putInOrder(db, firstAddedId);
   dropScratch(db);
-}
-
-/** This step keeps little and discards much, and V8 would let the garbage grow to four times what is kept. */
-function frugalHeap(): Disposable {
-  setFlagsFromString('--heap-growing-percent=20');
-  return { [Symbol.dispose]: () => setFlagsFromString('--heap-growing-percent=0') };
 }
