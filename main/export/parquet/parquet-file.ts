@@ -1,5 +1,4 @@
 import { ByteWriter, ParquetWriter, type SchemaElement } from 'hyparquet-writer';
-import { compressSync } from 'snappy';
 import type { Folder } from './folder.ts';
 import type { Value } from './rows.ts';
 import type { ColumnType, Table } from './tables.ts';
@@ -25,10 +24,10 @@ export class ParquetFile {
       repetition_type: 'OPTIONAL',
       ...TYPES[type].element,
     }));
+    // Its own Snappy is used: the native one's buffers are not freed until the whole export returns.
     this.#writer = new ParquetWriter({
       writer: this.#bytes,
       schema: [{ name: table.name, num_children: fields.length }, ...fields],
-      compressors: { SNAPPY: (bytes) => compressSync(bytes) },
     });
   }
 
