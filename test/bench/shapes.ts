@@ -37,6 +37,10 @@ function* chainOfJobs(depth: number) {
   }
 }
 
+function growingNamespace(folder: string, lines: number) {
+  writeCalls(join(folder, 'hdfs-audit.log'), busyCluster(Infinity).take(lines));
+}
+
 function smallLogs(folder: string, logs: number) {
   const calls = busyCluster();
   for (let index = logs; index > 0; index--) {
@@ -55,6 +59,7 @@ const SHAPES = {
     (folder, n) => log(folder, movedFolder(n)),
     ['history', '/data/v0/part-7'],
   ],
+  'Ten million lines that delete nothing': [1e7, growingNamespace, ['ls', '/warehouse']],
   'Ten thousand logs of a hundred lines': [1e4, smallLogs, ['coverage']],
   'Lineage ten thousand deep': [1e4, (folder, n) => log(folder, chainOfJobs(n)), ['taint', '/chain/0/part-0']],
 };

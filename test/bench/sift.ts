@@ -1,7 +1,6 @@
 /** `node test/bench/sift.ts [LINES]`: lines a second through `spoor sift` and its script, against grep. */
 import { spawnSync } from 'node:child_process';
-import { closeSync, mkdtempSync, openSync, readFileSync, rmSync, statSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { closeSync, openSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { measure, SPOOR } from './measure.ts';
 import { writeAuditLog } from './workload.ts';
@@ -41,13 +40,4 @@ export function benchSift(folder: string, lines: number): void {
   const ingest = measure(SPOOR, 'ingest', casePath, sifted, '--zone', 'UTC');
   console.log(`The sifted log took ${ingest.seconds.toFixed(1)} s and ${Math.round(ingest.megabytes)} MB to ingest.`);
   for (const name of made) rmSync(join(folder, name));
-}
-
-if (import.meta.main) {
-  const folder = mkdtempSync(join(tmpdir(), 'spoor-bench-'));
-  try {
-    benchSift(folder, Number(process.argv[2] ?? 2_000_000));
-  } finally {
-    rmSync(folder, { recursive: true });
-  }
 }

@@ -1,6 +1,5 @@
 /** `node test/bench/syscalls.ts [MEGABYTES]`: the ingest of each system-call log, against DuckDB's bare load of it. */
-import { closeSync, mkdtempSync, openSync, rmSync, statSync, writeFileSync, writeSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { closeSync, openSync, rmSync, statSync, writeFileSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import { auditLine, T0 } from '../support/generated.ts';
 import { auditdProcess, fsShell, payload, proggerThread } from '../support/syscalls.ts';
@@ -103,13 +102,4 @@ export function benchSyscalls(folder: string, megabytes: number): void {
     };
   });
   console.table(rows);
-}
-
-if (import.meta.main) {
-  const folder = mkdtempSync(join(tmpdir(), 'spoor-bench-'));
-  try {
-    benchSyscalls(folder, Number(process.argv[2] ?? 1000));
-  } finally {
-    rmSync(folder, { recursive: true });
-  }
 }
