@@ -80,7 +80,7 @@ export function benchShapes(scratch: string, only = /./): void {
       'ingest s': Number(whole.ingest.seconds.toFixed(1)),
       'peak MB': Math.round(whole.ingest.megabytes),
       'case MB': Math.round(statSync(casePath).size / 1e6),
-      then: command,
+      command,
       'its s': Number(whole.asked.seconds.toFixed(1)),
       'against a quarter': growth.map((ratio) => ratio.toFixed(1)).join(', '),
     };

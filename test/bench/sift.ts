@@ -1,4 +1,4 @@
-/** `node test/bench/sift.ts [LINES]`: lines a second through `spoor sift` and its script, against grep. */
+/** Lines a second through `spoor sift` and its script, against grep. */
 import { spawnSync } from 'node:child_process';
 import { closeSync, openSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';

@@ -1,4 +1,4 @@
-/** `node test/bench/syscalls.ts [MEGABYTES]`: the ingest of each system-call log, against DuckDB's bare load of it. */
+/** The ingest of each system-call log, against DuckDB's bare load of it. */
 import { closeSync, openSync, rmSync, statSync, writeFileSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import { auditLine, T0 } from '../support/generated.ts';
