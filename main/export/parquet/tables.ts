@@ -54,7 +54,8 @@ export function conditionFor(view: string, scope: Scope): string | undefined {
     [`${file} AND ${event}`, ['file_history']],
     [job, ['jobs', 'tasks', 'containers', 'job_paths', 'job_citations', 'sql_queries']],
     [`${file} AND ${job}`, ['job_files']],
-    [`${scope.hasFile('source_file_id')} AND ${scope.hasFile('target_file_id')}`, ['lineage', 'derivations']],
+    // Without the plus sign, SQLite tries every pair of the files.
+    [`${scope.hasFile('source_file_id')} AND ${scope.hasFile('+target_file_id')}`, ['lineage', 'derivations']],
     [`process_id IN (SELECT process_id FROM events WHERE ${event})`, ['processes']],
     [finding, ['findings', 'finding_citations']],
   ];
