@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { chromium } from '@playwright/test';
 import setUp, { launchOptions } from './e2e/support/browser.ts';
+import { monthOfLogs } from './e2e/support/month.ts';
 import { evidenceWithMetrics } from './e2e/support/metrics.ts';
 import { visit } from './e2e/support/served.ts';
 import { ingest, PAYROLL, ROOT, serve, workbench } from './e2e/support/workbench.ts';
@@ -76,3 +77,8 @@ for (const [pattern, layer] of [
 }
 await page.keyboard.press('Escape');
 await page.screenshot({ path: join(ROOT, 'docs/datasets.png') });
+
+await page.setViewportSize({ width: 1400, height: 860 });
+await show('anomalies', monthOfLogs(join(folder, 'month')).log, '--zone', 'UTC');
+await page.getByRole('table', { name: 'Busiest paths' }).waitFor();
+await page.screenshot({ path: join(ROOT, 'docs/anomalies.png') });

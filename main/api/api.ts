@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { type Channel, CHANNELS, type Input, type Notice, type Reply } from './contract.ts';
 import { replyOf } from './errors.ts';
 import type { Exports } from './exports.ts';
+import { anomalyHandlers } from './handlers/anomalies.ts';
 import { caseHandlers } from './handlers/case.ts';
 import { consoleHandlers } from './handlers/console.ts';
 import { coverageHandlers } from './handlers/coverage.ts';
@@ -41,6 +42,7 @@ const HANDLERS: Handlers = {
   ...fileHandlers,
   ...findingHandlers,
   ...graphHandlers,
+  ...anomalyHandlers,
   ...healthHandlers,
   ...identityHandlers,
   ...jobHandlers,

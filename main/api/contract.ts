@@ -4,6 +4,7 @@
  * Answers travel as JSON, are paged or capped, and no input names a path on this machine.
  */
 import type { z } from 'zod';
+import { anomalyChannels } from './channels/anomalies.ts';
 import { caseChannels, type Offer, type Status } from './channels/case.ts';
 import { consoleChannels } from './channels/console.ts';
 import { coverageChannels } from './channels/coverage.ts';
@@ -32,6 +33,7 @@ export type { EventRow, Grade, Name, Op, TimeBasis } from '../case/queries/rows.
 export type { AttributionRule } from '../correlate/attribution/rules.ts';
 export type { GatewayRule } from '../correlate/gateways/rules.ts';
 export type { ProcessRule } from '../correlate/processes/rules.ts';
+export type * from './channels/anomalies.ts';
 export type * from './channels/case.ts';
 export type * from './channels/console.ts';
 export type * from './channels/coverage.ts';
@@ -67,6 +69,7 @@ export const CHANNELS = {
   ...fileChannels,
   ...findingChannels,
   ...graphChannels,
+  ...anomalyChannels,
   ...healthChannels,
   ...identityChannels,
   ...jobChannels,

@@ -17,6 +17,7 @@ export const VIEW_NAMES = [
   'datasets',
   'custody',
   'identity',
+  'anomalies',
 ] as const;
 export type ViewName = (typeof VIEW_NAMES)[number];
 
@@ -34,6 +35,7 @@ export const VIEW_TITLES: Record<ViewName, string> = {
   custody: 'Custody',
   findings: 'Findings',
   identity: 'Accounts',
+  anomalies: 'Anomalies',
 };
 
 /** A list repeats its parameter. Null and undefined leave it out. */
@@ -49,6 +51,7 @@ type Value = string | number | readonly (string | number)[] | null | undefined;
  * - coverage: goal
  * - datasets: dataset, tab, by, find
  * - findings: rule, finding
+ * - anomalies: series, above, below, and from and to for the chosen stretch
  * - identity: user; without one, the list, narrowed by find
  * - job: job, attempt, tab; without a job, the list, narrowed by find
  *

@@ -1,5 +1,6 @@
 import type { ComponentType } from 'react';
 import type { CaseSummary } from '../../main/api/contract.ts';
+import { AnomaliesView } from '../features/anomalies/anomalies-view.tsx';
 import { ConsoleView } from '../features/console/console-view.tsx';
 import { CoverageView } from '../features/coverage/coverage-view.tsx';
 import { CustodyView } from '../features/custody/custody-view.tsx';
@@ -35,4 +36,5 @@ export const VIEWS: Record<ViewName, ComponentType<ViewProps>> = {
   custody: CustodyView,
   findings: FindingsView,
   identity: IdentityView,
+  anomalies: AnomaliesView,
 };

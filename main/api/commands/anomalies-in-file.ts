@@ -1,6 +1,6 @@
 /** Scores a file of metrics that is in no case. */
 import { readFileSync, statSync } from 'node:fs';
-import { scorer } from '../../analysis/anomalies.ts';
+import { scorer } from '../../analysis/anomalies/scores.ts';
 import { QUIET_POINTS } from '../../correlate/anomalies/detector.ts';
 import { entryOf } from '../../correlate/collections.ts';
 import { counted } from '../../correlate/counted.ts';

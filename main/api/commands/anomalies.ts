@@ -1,4 +1,4 @@
-import { limitNotices, type Scored, scoredPoints, seriesNotices, tooLittle } from '../../analysis/anomalies.ts';
+import { limitNotices, type Scored, scoredPoints, seriesNotices, tooLittle } from '../../analysis/anomalies/scores.ts';
 import type { Format } from '../../analysis/text/formats.ts';
 import { seriesOf } from '../../case/anomalies/series.ts';
 import { ALARM, type Thresholds } from '../../correlate/anomalies/detector.ts';

@@ -8,7 +8,7 @@ import { statement } from '../queries/statement.ts';
 import type { Anomaly } from './anomaly.ts';
 import { countCalls } from './count.ts';
 import { lanesOf, MAX_STEPS } from './lanes.ts';
-import { metricSeries, overallSeries, pointsOf, type Series, userSeries } from './series.ts';
+import { MAX_GAP_STEPS, metricSeries, overallSeries, pointsOf, type Series, userSeries } from './series.ts';
 import { callsFinding, graded, LEAST_RISE, UNUSUAL_CALLS } from './unusual-calls.ts';
 import { incidentsOf, metricFinding, UNUSUAL_METRIC } from './unusual-metrics.ts';
 
@@ -16,8 +16,6 @@ export const ANOMALY_RULES = [...Object.values(UNUSUAL_CALLS), UNUSUAL_METRIC];
 
 /** `points` holds for the counts and for the metrics apart, and so does `findings`. */
 const LIMITS = { points: 2_000_000, htmPoints: 60_000, findings: 100 };
-/** Points that lie more steps apart than this have an unknown stretch between them. */
-const MAX_GAP_STEPS = 3;
 
 export function detectAnomalies(db: Database, limits = LIMITS): void {
   const note = (count: number, text: string) =>

@@ -32,6 +32,9 @@ export interface MetricSeries extends Named {
 
 export type Series = CountSeries | MetricSeries;
 
+/** Points that lie more steps apart than this have an unknown stretch between them. */
+export const MAX_GAP_STEPS = 3;
+
 const IN_LANE = 'nameservice IS @nameservice AND is_wall = @isWall';
 
 export function seriesOf(db: Database): Series[] {

@@ -1,7 +1,7 @@
 /** Anomalies in the counts of calls, as findings. */
 import type { Database } from 'better-sqlite3';
 import { REASON_WORDS } from '../../correlate/anomalies/reasons.ts';
-import { DAY } from '../../correlate/clock/zones.ts';
+import { DAY, HOUR, MINUTE } from '../../correlate/clock/zones.ts';
 import { counted } from '../../correlate/counted.ts';
 import type { TimeBasis } from '../../correlate/facts.ts';
 import { duration } from '../../correlate/integrity/words.ts';
@@ -75,7 +75,7 @@ export function callsFinding(db: Database, anomaly: Graded): Finding {
     // Where the count did not rise far, whoever was busiest need have had no part in it.
     ...(severity === 'informational'
       ? [`The count ${REASON_WORDS[reason]}.`]
-      : [contrast(anomaly), ...whoAndWhere(series, users, behind.folders(MAX_FOLDERS), total)]),
+      : [...whoAndWhere(series, users, behind.folders(MAX_FOLDERS), total), contrast(anomaly)]),
     ...(series.measure === 'deletes' ? ['Moves to the trash count, and a folder counts for its known files.'] : []),
     'That it is unusual does not show that it was wrong.',
   ].join(' ');
@@ -92,9 +92,9 @@ function* whoAndWhere(series: CountSeries, [top]: Share[], folders: Share[], tot
 }
 
 function contrast({ series, peak, before, highAtHour, fromMs, toMs }: Graded): string {
-  const steps = `steps of ${duration(series.stepMs)}`;
-  const busiest = toMs - fromMs > series.stepMs ? `The busiest step had ${number(peak.value)}. ` : '';
-  const earlier = `In ${number(before.points)} earlier ${steps}`;
+  const step = series.stepMs === HOUR ? 'hour' : `${series.stepMs / MINUTE}-minute step`;
+  const busiest = toMs - fromMs > series.stepMs ? `The busiest ${step} had ${number(peak.value)}. ` : '';
+  const earlier = `In ${counted(before.points, `earlier ${step}`)}`;
   if (before.high === 0) return `${busiest}${earlier} there were none.`;
   const atHour =
     highAtHour !== null && highAtHour < before.high ? `, and at that time of day ${number(highAtHour)}` : '';

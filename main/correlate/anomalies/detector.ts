@@ -103,7 +103,9 @@ export class Detector {
     const strength = Math.min(Math.max(0, ...strengths.map(([, each]) => each)), MAX_STRENGTH);
     // The plainest reason that holds, since a reader can check it by eye.
     const reason = strengths.find(([, each]) => each >= 1)?.[0] ?? null;
-    return { score: this.#rests(strength) ? 0 : scoreOf(strength), reason, strength };
+    // A first change has nothing to be measured by, so it must not mute a spike that follows.
+    const isResting = this.#rests(reason === 'first-change' ? 1 : strength);
+    return { score: isResting ? 0 : scoreOf(strength), reason, strength };
   }
 
   #valueOf(point: Point): number | null {

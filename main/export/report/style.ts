@@ -69,6 +69,8 @@ pre { margin: .15em 0 0; padding: .4em .6em; border: 1px solid var(--line); font
 svg { display: block; max-width: 100%; max-height: 220mm; margin: 0 auto .4em; font-size: 10.5px; }
 .rule { stroke: var(--line); }
 .score { fill: none; stroke: var(--accent); }
+.unusual { fill: #c0392b; opacity: .18; }
+.anomalies th:nth-child(1) { width: 5.5em; } .anomalies th:nth-child(2) { width: 15em; } .anomalies p { margin: 0; }
 .dips th:nth-child(1) { width: 16em; } .dips th:nth-child(2) { width: 4.5em; } .dips p { margin: 0; }
 .health th:nth-child(1) { width: 40%; } .health th:nth-child(2) { width: 20%; }
 .flag { fill: var(--danger); }

@@ -4,6 +4,7 @@ import { hasMetrics } from '../../analysis/health/choice.ts';
 import type { Writer } from '../format.ts';
 import { TextFile } from '../text-file.ts';
 import { accountsSection } from './accounts.ts';
+import { anomaliesSection } from './anomalies.ts';
 import { datasetsSection } from './datasets.ts';
 import { clocksSection, evidenceSection, limitsSection } from './evidence.ts';
 import { exposedDatasets, exposureSection } from './exposure.ts';
@@ -30,6 +31,7 @@ function sectionsOf(report: Report): Section[] {
     ['Findings', findingsSection],
     [`The examiner's notes`, notesSection],
     ['Timeline', timelineSection],
+    scope.of === 'case' && ['When did it go wrong?', anomaliesSection],
     hasMetrics(report.db) && ['Was the cluster well?', healthSection],
     isSelection && ['The selected events', selectedEvents],
     !isSelection && keyFiles.length > 0 && ['Key files', keyStories],

@@ -8,6 +8,7 @@ import { Time } from '../../time/zone.tsx';
 import { Dialog, Field } from '../../ui/dialog.tsx';
 import { Failure } from '../../ui/message.tsx';
 import { Verbatim } from '../../ui/verbatim.tsx';
+import { routeOf } from '../anomalies/route.ts';
 import { RecordCard } from '../evidence/record-card.tsx';
 import { EventLinks } from '../story/event-links.tsx';
 import { SeverityTag } from './severity-tag.tsx';
@@ -15,6 +16,7 @@ import { SeverityTag } from './severity-tag.tsx';
 export function FindingItem({ finding, isShown }: { finding: ShownFinding; isShown: boolean }) {
   const { finding_id, severity, title, summary, rule, time_ms, time_basis, file_id, path, event_id } = finding;
   const [isDismissing, setIsDismissing] = useState(false);
+  const anomaly = useQuery(answerTo('anomalies.list', {})).data?.find((each) => each.finding_id === finding_id);
   const restore = useDismissal(finding_id);
   return (
     <li aria-current={isShown || undefined}>
@@ -40,6 +42,7 @@ export function FindingItem({ finding, isShown }: { finding: ShownFinding; isSho
             <Verbatim text={rule} />
           </code>
           {path !== null && <a href={hrefOf({ view: 'path', path, file: file_id, event: event_id })}>Open the file</a>}
+          {anomaly && <a href={hrefOf(routeOf(anomaly))}>Open the series</a>}
           {finding.dismissed === null ? (
             <button className="quiet" onClick={() => setIsDismissing(true)}>
               Dismiss…
@@ -98,7 +101,10 @@ function useDismissal(findingId: number) {
   return useMutation({
     mutationFn: (reason: string | null) =>
       reason === null ? call('findings.restore', { findingId }) : call('findings.dismiss', { findingId, reason }),
-    onSuccess: () => client.invalidateQueries({ queryKey: ['findings.page'] }),
+    onSuccess: () =>
+      Promise.all(
+        ['findings.page', 'anomalies.list'].map((channel) => client.invalidateQueries({ queryKey: [channel] })),
+      ),
   });
 }
 

@@ -10,6 +10,7 @@ import { escapeUnseen } from '../../ui/escapes.ts';
 import { actOf } from '../../ui/glyph.tsx';
 import { Failure } from '../../ui/message.tsx';
 import { Pane } from '../../ui/pane.tsx';
+import { AnomalyMarks } from '../anomalies/anomaly-marks.tsx';
 import { isUnsure } from '../story/use-story.ts';
 import { actsInBucket, Density, STACK } from './density.tsx';
 import { Legend } from './legend.tsx';
@@ -91,6 +92,7 @@ export function LanesPane({ filter, axis, by, extent, control, cursorMs }: Lanes
         cursorMs={cursorMs}
         onMove={control.move}
         onBrush={control.jump}
+        marks={(canvas) => <AnomalyMarks {...canvas} isWall={axis === 'wall'} />}
         labels={lanes.map((lane, index) => (
           <LaneLabel key={index} lane={lane} by={by} />
         ))}

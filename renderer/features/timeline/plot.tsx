@@ -18,6 +18,13 @@ const TICK_LABEL_WIDTH = 80;
 
 export type TimeScale = ScaleLinear<number, number>;
 
+/** The lanes lie between `top` and `height`. */
+export interface Canvas {
+  x: TimeScale;
+  top: number;
+  height: number;
+}
+
 interface PlotProps {
   span: TimeSpan;
   isWall: boolean;
@@ -29,6 +36,8 @@ interface PlotProps {
   svg: SVGProps<SVGSVGElement>;
   onMove: (move: Move) => void;
   onBrush?: (move: Move) => void;
+  /** Draws across all the lanes, beneath them. */
+  marks?: (canvas: Canvas) => ReactNode;
   /** Draws a lane, with y = 0 along its middle. */
   children: (lane: number, x: TimeScale) => ReactNode;
 }
@@ -66,6 +75,7 @@ export function Plot(props: PlotProps) {
               <line className="cursor" y1={AXIS_HEIGHT} y2={height} transform={`translate(${x(cursorMs)})`} />
             )}
           </g>
+          {props.marks?.({ x, top: AXIS_HEIGHT, height })}
           {labels.map((_label, lane) => (
             <g key={lane} transform={`translate(0 ${top(lane) + laneHeight / 2})`}>
               {props.children(lane, x)}

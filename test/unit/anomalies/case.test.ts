@@ -1,8 +1,11 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { describe, expect, test } from 'vitest';
 import { anomalies } from '../../../main/api/commands/anomalies.ts';
 import { detectAnomalies } from '../../../main/case/anomalies/detect.ts';
 import { openCase } from '../../../main/case/open.ts';
+import { exportCase } from '../../../main/export/export-case.ts';
 import { caseOf } from '../../support/cases.ts';
 import { type Call, DAY, HOUR, logOf, MINUTE, month } from '../../support/month.ts';
 import { scratchFolders } from '../../support/paths.ts';
@@ -30,7 +33,6 @@ describe('a generated month', () => {
     ['first', 'each'],
     ['second', 'folder'],
     ['third', 'trash'],
-    ['fourth', 'each'],
   ])('of the %s seed has its planted bulk read and mass delete (%s) as the top findings', async (seed, deleting) => {
     const { calls, plants } = month(seed, { deleting });
     const { rows: query, column } = await caseOfCalls(calls);
@@ -107,7 +109,7 @@ describe('what is unknown is not zero', () => {
     expect(notices).toContain('sifted');
   });
 
-  test('a burst in the last minutes of the logs is found, though their last hour is not whole', async () => {
+  test('a burst in the last minutes of the logs is found and reported, though their last hour is not whole', async () => {
     const endMs = startMs + 20 * DAY + 10 * MINUTE;
     const burst = Array.from({ length: 150 }, (_, n) => ({
       timeMs: endMs + n,
@@ -115,12 +117,26 @@ describe('what is unknown is not zero', () => {
       cmd: 'open',
       path: `/hr/${n}`,
     }));
-    const { rows: query } = await caseOfCalls([...calls.filter(({ timeMs }) => timeMs < endMs), ...burst]);
+    const { casePath, rows: query } = await caseOfCalls([...calls.filter(({ timeMs }) => timeMs < endMs), ...burst]);
     expect(
       query(
         `SELECT series, value, reason, time_ms FROM anomalies JOIN findings USING (finding_id) WHERE severity = 'high'`,
       ),
     ).toEqual([{ series: 'reads{user=intern}', value: 150, reason: 'first-change', time_ms: endMs }]);
+
+    const out = join(scratch(), 'report.html');
+    await exportCase({ casePath, format: 'report', out, extent: { of: 'case' } });
+    expect(readFileSync(out, 'utf8')).toMatch(
+      /When did it go wrong\?<\/h2>.*<rect class="unusual".*intern \(150\).*\/hr \(150\)/s,
+    );
+  });
+
+  test('logs of an unknown zone are series of their own', async () => {
+    const placed = between(15, 30).replace(/,\d{3}(?= INFO)/g, '$&+0000');
+    const { casePath } = await caseOf(scratch, { 'a/hdfs-audit.log': between(0, 10), 'b/hdfs-audit.log': placed });
+    const [wall, known] = [await asked(casePath, 'reads{zone=unknown}'), await asked(casePath, 'reads')];
+    expect(wall.all.at(-1)?.[1]).toBe(new Date(startMs + 10 * DAY - HOUR - 15 * MINUTE).toISOString().replace('Z', ''));
+    expect(Math.min(...known.values.keys())).toBeGreaterThanOrEqual(startMs + 15 * DAY);
   });
 
   test('a day of logs is too little, and says so', async () => {

@@ -39,8 +39,8 @@ describe('the parts of HTM', () => {
     const pooler = new SpatialPooler(INPUT_BITS, seededDraw(1));
     const [base, near, far] = [0.3, 0.31, 0.8].map((position) => pooler.step(encode(position)));
     expect(base).toHaveLength(16);
-    expect(surprise(base, new Set(near))).toBeLessThan(0.4);
-    expect(surprise(base, new Set(far))).toBeGreaterThan(0.8);
+    expect(surprise(base, (column) => near.includes(column))).toBeLessThan(0.4);
+    expect(surprise(base, (column) => far.includes(column))).toBeGreaterThan(0.8);
   });
 
   test('the memory tells one input from itself by what came before it', () => {
@@ -49,7 +49,7 @@ describe('the parts of HTM', () => {
     const play = (letters: string) => {
       // No columns at all end a sequence.
       for (const columns of [[], ...letters.split('').map(columnsOf)]) memory.step(columns);
-      return [...memory.predicted].sort((a, b) => a - b);
+      return series(COLUMNS, (column) => column).filter((column) => memory.expects(column));
     };
     for (let round = 0; round < 80; round++) for (const letters of ['ABC', 'XBY']) play(letters);
     expect(play('AB')).toEqual(columnsOf('C'));
@@ -101,6 +101,11 @@ describe('the detector', () => {
     const spikes = { 300: 13, 310: 17, 320: 500 };
     const values = series(400, (row) => spikes[row] ?? row % 11);
     expect(alarms(values, { methods: ['range'] }).map(([row]) => row)).toEqual([300, 320]);
+  });
+
+  test('does not let a first small change mute a spike after it', () => {
+    const values = series(400, (row) => ({ 300: 1, 310: 500 })[row] ?? 0);
+    expect(alarms(values).map(([row]) => row)).toEqual([300, 310]);
   });
 
   test(`judges a counter by its rate`, () => {

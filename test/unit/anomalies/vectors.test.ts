@@ -9,7 +9,7 @@ const plainLikelihood = () =>
   new Likelihood({ history: 8, latest: 2, isSmoothed: false, leastMean: 0, leastDeviation: 0 });
 
 test('the surprise is the share of active bits that were not predicted', () => {
-  expect(surprise([1, 2, 3, 4], new Set([3, 4, 5]))).toBe(0.5);
+  expect(surprise([1, 2, 3, 4], (bit) => [3, 4, 5].includes(bit))).toBe(0.5);
 });
 
 test('the mean and sample deviation are of the last scores alone', () => {

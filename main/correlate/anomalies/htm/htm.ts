@@ -40,7 +40,7 @@ class Model {
   /** Gives its surprise at the value, and then learns it. */
   step(value: number): number {
     const columns = this.#pooler.step(encode((value - this.#low) / this.#span || 0));
-    const surprised = surprise(columns, this.#memory.predicted);
+    const surprised = surprise(columns, (column) => this.#memory.expects(column));
     this.#memory.step(columns);
     return surprised;
   }

@@ -2,8 +2,8 @@
 import { Recent } from '../recent.ts';
 
 /** The share of the active columns that were not predicted. */
-export function surprise(active: number[], predicted: ReadonlySet<number>): number {
-  return 1 - active.filter((column) => predicted.has(column)).length / active.length;
+export function surprise(active: number[], wasPredicted: (column: number) => boolean): number {
+  return 1 - active.filter(wasPredicted).length / active.length;
 }
 
 export interface Fit {

@@ -2,7 +2,7 @@
 import type { Draw } from './random.ts';
 
 export const COLUMNS = 512;
-export const ACTIVE_COLUMNS = 16;
+const ACTIVE_COLUMNS = 16;
 
 /** In thousandths. A synapse counts from `connected` up. */
 const PERMANENCE = { connected: 200, max: 1000, gain: 3, loss: 1 };

@@ -1,13 +1,13 @@
 /** A case's series with their scores, worked out when asked for. */
 import type { Database } from 'better-sqlite3';
-import { lanesOf, SHORTEST_MS } from '../case/anomalies/lanes.ts';
-import { pointsOf, type Series } from '../case/anomalies/series.ts';
-import { statement } from '../case/queries/statement.ts';
-import type { Point } from '../correlate/anomalies/counter.ts';
-import { Detector, type Reason, type Settings, type Thresholds } from '../correlate/anomalies/detector.ts';
-import type { TimedPoint } from '../correlate/anomalies/episodes.ts';
-import { counted } from '../correlate/counted.ts';
-import { duration } from '../correlate/integrity/words.ts';
+import { lanesOf, SHORTEST_MS } from '../../case/anomalies/lanes.ts';
+import { pointsOf, type Series } from '../../case/anomalies/series.ts';
+import { statement } from '../../case/queries/statement.ts';
+import type { Point } from '../../correlate/anomalies/counter.ts';
+import { Detector, type Reason, type Settings, type Thresholds } from '../../correlate/anomalies/detector.ts';
+import type { TimedPoint } from '../../correlate/anomalies/episodes.ts';
+import { counted } from '../../correlate/counted.ts';
+import { duration } from '../../correlate/integrity/words.ts';
 
 export interface Scored {
   /** Null in a series that is too short to learn from, unless a fixed threshold was passed. */
