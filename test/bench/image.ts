@@ -10,12 +10,11 @@ import { serve } from '../e2e/support/workbench.ts';
 import { auditLine, T0 } from '../support/generated.ts';
 import { measure, SPOOR } from './measure.ts';
 import { check } from './targets.ts';
-import { Warehouse, writeFlatImage } from './warehouse.ts';
+import { writeFlatImage } from './warehouse.ts';
 import { apiAt, timed } from './workbench.ts';
 
 const MAX_MEGABYTES = 2000;
 const MAX_ANSWER_MS = 200;
-const INODES_PER_JOB = 500;
 const RENAMES = [1, 4, 16];
 const MAX_GROWTH = 1.5;
 /** Where the lab keeps the jars that it has fetched. */
@@ -26,7 +25,9 @@ const GNU_TIME = '/usr/bin/time';
 export async function benchImage(folder: string, inodes: number) {
   const names = ['fsimage_1', 'fsimage_2', 'hdfs-audit.log', 'edits.xml', 'image.spoor'];
   const [first, second, audit, edits, casePath] = names.map((name) => join(folder, name));
-  const { path, logged, made } = generate(inodes, first, audit, edits, second);
+  // In a process of its own, since Linux starts a child's peak memory at its parent's size.
+  const generator = join(import.meta.dirname, 'warehouse.ts');
+  const { path, logged, made } = JSON.parse(measure(generator, String(inodes), first, audit, edits, second).stdout);
   console.log(`\n${inodes.toLocaleString('en')} generated inodes, ${megabytesOf(first)} MB; then ${logged}`);
 
   const table = {};
@@ -45,16 +46,6 @@ export async function benchImage(folder: string, inodes: number) {
     check('time against Delimited, which alone gives paths', ours.seconds / table['hdfs oiv -p Delimited'].seconds, 1);
   benchRenames(first, audit, casePath, inodes / 10);
   for (const name of names) rmSync(join(folder, name));
-}
-
-function generate(inodes: number, first: string, audit: string, edits: string, second: string) {
-  const warehouse = new Warehouse(inodes);
-  warehouse.writeImage(first);
-  const path = warehouse.somePath;
-  const counts = warehouse.writeLogs(audit, edits, inodes / INODES_PER_JOB);
-  warehouse.writeImage(second);
-  const logged = `${counts.lines.toLocaleString('en')} audit lines and ${counts.edits.toLocaleString('en')} edits`;
-  return { path, logged, made: warehouse.filesMade };
 }
 
 /** The first time that each is asked. A command's time includes its start. */

@@ -1,4 +1,7 @@
-/** Generates a warehouse's namespace: tables of dated partitions, each written by a job, with many jobs at once. */
+/**
+ * `node test/bench/warehouse.ts INODES IMAGE AUDIT EDITS LATER_IMAGE` generates a warehouse's namespace: tables of dated
+ * partitions, each written by a job, with many jobs at once.
+ */
 import { closeSync, openSync, writeFileSync, writeSync } from 'node:fs';
 import { BLOCK_BYTES, imagePieces, type GeneratedImage, type GeneratedInode } from '../support/fsimage.ts';
 import { auditLine, edit, editsXml, T0 } from '../support/generated.ts';
@@ -8,6 +11,7 @@ const JOBS_AT_ONCE = 24;
 const FILES_PER_TABLE = 2000;
 const TABLES_PER_DATABASE = 50;
 const FIRST_TXID = 900_000_000;
+const INODES_PER_JOB = 500;
 const PACE_MS = 20;
 
 /** The same two numbers always give the same 32 bits. */
@@ -28,7 +32,7 @@ function fileName(job: number, part: number) {
 }
 
 /** Files are numbered from 0 as they are made. One in ten is a folder. */
-export class Warehouse {
+class Warehouse {
   readonly #parents = [-1];
   /** Each file's place in its job's output, or -1 for a folder. */
   readonly #parts = [-1];
@@ -195,4 +199,15 @@ function writeImage(path: string, image: GeneratedImage): void {
 /** Most inodes that a cluster ever gave out are gone. */
 function inodeOf(file: number) {
   return file === 0 ? ROOT_INODE : ROOT_INODE + 7 * file + (chance(file, 7) % 7);
+}
+
+if (import.meta.main) {
+  const [inodes, image, audit, edits, laterImage] = process.argv.slice(2);
+  const warehouse = new Warehouse(Number(inodes));
+  warehouse.writeImage(image);
+  const path = warehouse.somePath;
+  const counts = warehouse.writeLogs(audit, edits, Number(inodes) / INODES_PER_JOB);
+  warehouse.writeImage(laterImage);
+  const logged = `${counts.lines.toLocaleString('en')} audit lines and ${counts.edits.toLocaleString('en')} edits`;
+  console.log(JSON.stringify({ path, logged, made: warehouse.filesMade }));
 }

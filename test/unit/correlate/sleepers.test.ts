@@ -20,7 +20,7 @@ async function factsOf(evidence: string) {
 }
 
 test('files that sleep give the same case as files that all stay awake', async () => {
-  const used = (['wakeInode', 'takeLost', 'change', 'takeOut', 'child'] as const).map((name) =>
+  const used = (['addLike', 'wakeInode', 'takeLost', 'change', 'takeOut', 'child'] as const).map((name) =>
     vi.spyOn(Sleepers.prototype, name),
   );
   await fc.assert(
