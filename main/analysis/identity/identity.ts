@@ -45,7 +45,9 @@ export async function identityOf(db: Database, user: string): Promise<Identity |
   if (!account) return null;
   const named: Where = ['@user IN (user, real_user)', { user }];
   const seen = [...(await callSightings(db, named)), ...loginSightings(db, named)];
-  const addresses = JSON.stringify([...new Set(seen.map(({ client_ip }) => client_ip))]);
+  const addresses = JSON.stringify([
+    ...new Set(seen.filter((each) => cameFrom(each) === user).map(({ client_ip }) => client_ip)),
+  ]);
   const failed = loginSightings(db, [
     `stage = 'authentication' AND NOT succeeded
       AND (claimed_user = @user OR claimed_user IS NULL AND client_ip IN (SELECT value FROM json_each(@addresses)))`,
@@ -59,6 +61,11 @@ export async function identityOf(db: Database, user: string): Promise<Identity |
     groups: membershipsOf(db, user),
     sightings: [...seen, ...failed].map((sighting) => ({ ...sighting, bearing: bearingOf(sighting, user) })),
   };
+}
+
+/** Whose address a sighting shows. A proxy's is not that of the account it acted for, unless a gateway's log gave the client's. */
+function cameFrom({ user, real_user, method, mode }: Sighting): string | null {
+  return method === 'token' || mode === 'httpfs' || mode === 'nfs' ? user : (real_user ?? user);
 }
 
 function bearingOf({ kind, user, real_user, claimed_user }: Sighting, account: string): Bearing {

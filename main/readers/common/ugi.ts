@@ -43,7 +43,9 @@ function partyOf(text: string): Party {
 
 /** How the party that made the connection proved who it was. */
 export function authenticationOf({ effective, real }: Parties): Authentication | null {
-  return AUTHENTICATIONS.get((real ?? effective).method) ?? null;
+  // Whoever fetched a token, and however, it is the token that was shown.
+  const { method } = effective.method === 'TOKEN' ? effective : (real ?? effective);
+  return AUTHENTICATIONS.get(method) ?? null;
 }
 
 /** What Hadoop's default rule makes of a principal in the cluster's own realm. */

@@ -33,7 +33,10 @@ export const fieldSchema: Reader<{ path: string; fields: Field[] }> = {
   *read(bytes) {
     const { path, fields } = parseSchema(textAt(bytes, 0, Math.min(bytes.size, 2 * MAX_SCHEMA_BYTES + 4)));
     if (path === null)
-      throw new Refusal(`It does not say which dataset it describes. Add a "path", as in ${SCHEMA_EXAMPLE}.`);
+      throw new Refusal(
+        `It does not say which dataset it describes. Add a "path", as in ${SCHEMA_EXAMPLE}, ` +
+          'or use it as it is with: spoor exposure CASE PATH --schema FILE',
+      );
     yield { path, fields };
   },
 };

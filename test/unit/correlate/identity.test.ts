@@ -204,6 +204,23 @@ describe('a security log', () => {
     expect(evidenceSpan(openCase(casePath))).toEqual({ first_ms: T0, last_ms: T0 + 2 });
   });
 
+  test('a failure at a proxy’s address is not laid to those it acted for, and a token is a token', async () => {
+    const call = (n, ugi, ip) => auditLine(T0 + n, 'open', '/a', { ip }).replace('mara (auth:SIMPLE)', ugi);
+    const { casePath } = await caseOf(scratch, {
+      'hdfs-audit.log':
+        call(0, 'cy (auth:PROXY) via hive/h@R.COM (auth:KERBEROS)', '192.0.2.7') +
+        call(1, 'di (auth:TOKEN) via hive/h@R.COM (auth:KERBEROS)', '192.0.2.8'),
+      'SecurityAuth.audit': login(T0, 'Auth failed for 192.0.2.7:1:null'),
+    });
+    const db = openCase(casePath);
+    const ways = async (user) =>
+      (await identityOf(db, user)).sightings.map(({ bearing, method }) => `${bearing} ${method}`);
+    expect(await ways('cy')).toEqual(['proxied kerberos']);
+    expect(await ways('di')).toEqual(['proxied token']);
+    expect(await ways('hive')).toEqual(['proxying kerberos', 'proxying token', 'nearby null']);
+    db.close();
+  });
+
   test.skipIf(lacksCorpus())('in the corpus, every such line is read, and no daemon’s log is taken for one', () => {
     const logs = filesIn(CORPUS, /single-node-2\.8\.5.*(?:\.log|syslog)$/).map((path) => readFileSync(path));
     const found = logs.flatMap((bytes) => readAll(securityAuthLog, bytes).records);
