@@ -1,7 +1,6 @@
 /** Sorts the rows of every file of metrics into series. */
-import { maskJobSecrets } from '../../readers/common/mask-settings.ts';
 import { METRIC_READERS } from '../../readers/metrics/readers.ts';
-import { seriesName, type MetricRow, type Sample, type Tag } from '../../readers/metrics/row.ts';
+import { seriesName, withoutSecrets, type MetricRow, type Sample } from '../../readers/metrics/row.ts';
 import type { Reader, Span } from '../../readers/reader.ts';
 import { noteDoubts } from '../clock/calibrate.ts';
 import type { Clock } from '../clock/clock.ts';
@@ -109,10 +108,11 @@ class MetricFile {
     return true;
   }
 
-  #resume({ measurement, tags: written, field }: Sample, basis: TimeBasis): Resumed | undefined {
+  #resume(sample: Sample, basis: TimeBasis): Resumed | undefined {
+    const { measurement, tags: written, field } = withoutSecrets(sample);
     const named = written.find(([name]) => name === 'host')?.[1];
     const host = named === undefined ? this.#source.host : (this.#hosts.canonical(named) ?? named);
-    const tags = written.filter(([name]) => name !== 'host').map(([name, value]): Tag => [name, maskJobSecrets(value)]);
+    const tags = written.filter(([name]) => name !== 'host');
     // Nothing else says that two files tell of the same thing.
     if (host === null || (measurement === null && field === 'value'))
       tags.push(['file', this.#source.names.toSorted()[0] ?? '']);

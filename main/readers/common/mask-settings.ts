@@ -51,6 +51,12 @@ function isColumn(name: string, before: string): boolean {
   return COLUMN.test(name) && BEFORE_COLUMN.test(before);
 }
 
+/** A value whose name stands apart from it, as a tag's does. A plain `key` tells things apart, and is evidence. */
+export function maskValueOf(name: string, value: string): string {
+  const isPlainKey = COLUMN.test(name) && /key$/i.test(name);
+  return isSecretName(name) && !isPlainKey ? MASK : maskJobSecrets(value);
+}
+
 function maskNamedValues(text: string): string {
   let [masked, done] = ['', 0];
   for (const { 0: naming, 1: name = '', index } of text.matchAll(NAMING)) {

@@ -5,8 +5,8 @@ import { Refusal, type Reader, type Tally } from '../reader.ts';
 import { conventionsOf } from './conventions.ts';
 import { seriesIn, stampIn, tagsIn, wordsOf } from './header.ts';
 import { cellNumber, isBlank, type DecimalMark } from './numbers.ts';
-import type { MetricRow, Sample, Tag } from './row.ts';
-import { tableRows, type TableRow } from './table.ts';
+import type { LooseRow, MetricRow, Sample, Tag } from './row.ts';
+import { pairRows, tableRows, type TableRow } from './table.ts';
 import { cellTime } from './times.ts';
 
 const HOST_METRIC =
@@ -23,31 +23,44 @@ export const metricsCsv: Reader<MetricRow> = {
     return tableRows(lines(bytes, UNCOUNTED), UNCOUNTED).take(RECOGNISING_ROWS).some(isOfMetrics);
   },
   *read(bytes, tally) {
-    const { order, mark } = conventionsOf(tableRows(lines(bytes, UNCOUNTED), UNCOUNTED));
-    let isEmpty = true;
-    for (const row of tableRows(lines(bytes, tally), tally)) {
-      isEmpty = false;
-      const { text: _, ...span } = row.line;
-      const stampText = stampIn(row.cells, row.header.time);
-      const stamp = cellTime(stampText, order);
-      if (!stamp) {
-        tally.lose({ ...span, reason: 'the row has no time that can be read' });
-        continue;
-      }
-      const samples = samplesIn(row, mark);
-      if (row.header.values.some(({ column }, n) => samples[n]?.value === null && !isBlank(row.cells[column] ?? '')))
-        tally.lose({ ...span, reason: 'a cell of the row is not a number' });
-      if (row.header.isUtc) stamp.offsetMs ??= 0;
-      yield { ...span, stampText, stamp, samples };
-    }
-    if (isEmpty) {
-      throw new Refusal(
-        'It has no rows with a time and a number. Give line protocol, or a table whose header is like timestamp,value ' +
-          'and whose times are like 2024-02-01 14:30:00.',
-      );
-    }
+    for (const row of rowsIn(bytes, tally, tableRows)) if (isTimed(row)) yield row;
   },
 };
+
+/** As the reader does, but a value keeps its place without a time, and two bare columns need none. */
+export function looseRows(bytes: Bytes, tally: Tally): Iterable<LooseRow> {
+  const [first] = tableRows(lines(bytes, UNCOUNTED), UNCOUNTED);
+  return rowsIn(bytes, tally, first ? tableRows : pairRows);
+}
+
+function isTimed(row: LooseRow): row is MetricRow {
+  return row.stamp !== null;
+}
+
+function* rowsIn(bytes: Bytes, tally: Tally, rowsOf: typeof tableRows): Generator<LooseRow> {
+  const { order, mark } = conventionsOf(rowsOf(lines(bytes, UNCOUNTED), UNCOUNTED));
+  const hasTimes = rowsOf === tableRows;
+  let isEmpty = true;
+  for (const row of rowsOf(lines(bytes, tally), tally)) {
+    const { text: _, ...span } = row.line;
+    const stampText = stampIn(row.cells, row.header.time);
+    const stamp = hasTimes ? cellTime(stampText, order) : null;
+    const samples = samplesIn(row, mark);
+    if (hasTimes && !stamp) tally.lose({ ...span, reason: 'the row has no time that can be read' });
+    else if (row.header.values.some(({ column }, n) => samples[n]?.value === null && !isBlank(row.cells[column] ?? '')))
+      tally.lose({ ...span, reason: 'a cell of the row is not a number' });
+    if (stamp && row.header.isUtc) stamp.offsetMs ??= 0;
+    const hasValue = samples.some(({ value }) => value !== null);
+    if (hasTimes || hasValue) isEmpty = false;
+    if (stamp || hasValue || !hasTimes) yield { ...span, stampText, stamp, samples };
+  }
+  if (isEmpty) {
+    throw new Refusal(
+      'It has no rows with a time and a number. Give line protocol, or a table whose header is like timestamp,value ' +
+        'and whose times are like 2024-02-01 14:30:00.',
+    );
+  }
+}
 
 /** A bundle's other tables have times and numbers too. This one names a host's metric, or holds only series. */
 function isOfMetrics(row: TableRow): boolean {

@@ -121,6 +121,14 @@ export function headerOf(names: string[], rows: string[][]): Header | null {
   };
 }
 
+/** Null unless the names are those of a time and one more. */
+export function pairHeader(names: string[]): Header | null {
+  const [time = '', value = ''] = names;
+  if (names.length !== 2 || !isTimeName(time)) return null;
+  const none = { measurement: undefined, field: undefined, tagList: undefined, tags: [], unused: [] };
+  return { width: 2, time: [0], isUtc: false, values: [{ column: 1, ...seriesIn(value) }], ...none };
+}
+
 /** Columns named as times come first, and a date alone last among them. A first column of dates needs no such name. */
 function timeColumns(names: string[], rows: string[][]): number[] | undefined {
   const named = names.flatMap((name, column) => (isTimeName(name) ? column : [])).slice(0, 4);

@@ -1,3 +1,4 @@
+import { maskCredentials, maskValueOf } from '../common/mask-settings.ts';
 import type { Stamp } from '../common/stamp.ts';
 import type { Span } from '../reader.ts';
 
@@ -19,6 +20,20 @@ export interface MetricRow extends Span {
   stampText: string;
   stamp: Stamp;
   samples: Sample[];
+}
+
+/** A row of a file that is only to be scored, and so needs no time. */
+export interface LooseRow extends Omit<MetricRow, 'stamp'> {
+  stamp: Stamp | null;
+}
+
+/** A database's or a web server's metrics are named by its address, which may have a password. */
+export function withoutSecrets({ measurement, tags, field }: Omit<Sample, 'value'>): Omit<Sample, 'value'> {
+  return {
+    measurement: measurement && maskCredentials(measurement),
+    tags: tags.map(([name, value]) => [name, maskValueOf(name, value)]),
+    field: maskCredentials(field),
+  };
 }
 
 /** `cpu.usage_idle{cpu=cpu0,host=worker1}` */

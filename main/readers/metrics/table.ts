@@ -2,7 +2,7 @@
 import type { Line } from '../common/text.ts';
 import type { Tally } from '../reader.ts';
 import { cellsOf, SEPARATORS } from './cells.ts';
-import { headerOf, isTime, isTimeName, mayBeHeader, stampIn, type Header } from './header.ts';
+import { headerOf, isTime, isTimeName, mayBeHeader, pairHeader, stampIn, type Header } from './header.ts';
 
 const MAX_TITLE_LINES = 20;
 /** How many rows are looked at to tell what the columns hold. */
@@ -67,6 +67,22 @@ export function* tableRows(lines: Iterable<Line>, tally: Tally): Generator<Table
   }
 }
 
+/** The rows below a header such as `timestamp,value`, whatever its first column holds: a count, or a time of day. */
+export function* pairRows(lines: Iterable<Line>, tally: Tally): Generator<TableRow> {
+  const rows = filled(lines, tally);
+  const top = rows.next().value?.text ?? '';
+  for (const separator of SEPARATORS) {
+    const header = pairHeader(cellsOf(top, separator) ?? []);
+    if (!header) continue;
+    for (const line of rows) {
+      const cells = cellsOf(line.text, separator);
+      const { text: _, ...span } = line;
+      if (cells && !cells.slice(header.width).some(Boolean)) yield { line, cells, header };
+      else tally.lose({ ...span, reason: 'the row does not have two cells' });
+    }
+  }
+}
+
 function isHeader(cells: string[]): boolean {
   return cells.some((cell) => !/\d/.test(cell) && isTimeName(cell)) && !cells.some(isTime);
 }
@@ -96,7 +112,7 @@ function tableAt(line: Line, ahead: Line[], separator: string): Table | undefine
   };
 }
 
-function* filled(lines: Iterable<Line>, tally: Tally): Generator<Line> {
+function* filled(lines: Iterable<Line>, tally: Tally): Generator<Line, undefined> {
   for (const line of lines) {
     if (NO_ROW.test(line.text)) tally.otherLines++;
     else yield line;

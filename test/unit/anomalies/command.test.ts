@@ -68,8 +68,37 @@ test('an empty cell has no score, and a damaged line is named', () => {
   const { all, notices } = scored(
     csvOf([...POINTS, { stamp: '2026-03-01 00:00:00', value: '' }, { stamp: 'torn', value: 1 }]),
   );
-  expect(all.slice(POINTS.length)).toEqual([['value', '2026-03-01 00:00:00', null, null, null]]);
+  expect(all.slice(POINTS.length)).toEqual([
+    ['value', '2026-03-01 00:00:00', null, null, null],
+    ['value', 'torn', 1, null, null],
+  ]);
   expect(notices).toEqual([expect.stringMatching(/^Line 703: /)]);
+});
+
+test.each([
+  ['a count', (row) => String(row)],
+  ['a time of day', (row) => `${row % 24}:00`],
+  ['a month', (row) => `${1950 + Math.floor(row / 12)}-${(row % 12) + 1}`],
+])('rows that are stamped with %s are scored in their order', (_, stampOf) => {
+  const points = POINTS.slice(0, SPIKE + 9).map(({ value }, row) => ({
+    stamp: stampOf(row),
+    value: row === 3 ? '' : value,
+  }));
+  const { all, scores, notices } = scored(csvOf(points));
+  expect(all.map(([, stamp]) => stamp)).toEqual(points.map(({ stamp }) => stamp));
+  expect(scores.findIndex((score) => score >= 0.5)).toBe(SPIKE);
+  expect(notices).toEqual([expect.stringContaining('even steps')]);
+});
+
+test('a column beside the value is scored only when it is named', () => {
+  const text = `timestamp,value,label\n${POINTS.map(({ stamp, value }) => `${stamp},${value},0\n`).join('')}`;
+  expect(scored(text)).toEqual({ ...whole, notices: [expect.stringContaining('such as label')] });
+  expect(scored(text, {}, 'label').all.map(([, , value]) => value)).toEqual(POINTS.map(() => 0));
+});
+
+test('a series’ name has no password', () => {
+  const [[series]] = scored('db,host=pg://al:hunter2@h/,key=k1,password=hunter2 up=1 1700000000\n').all;
+  expect(series).toBe('db.up{host=pg://al:[masked]@h/,key=k1,password=[masked]}');
 });
 
 test('too little data gets a message and no score, but for a fixed threshold', () => {
@@ -81,6 +110,7 @@ test('too little data gets a message and no score, but for a fixed threshold', (
 
 test('what cannot be scored says why', () => {
   expect(() => scored('no table here\n')).toThrow(/cannot be scored.*timestamp,value/);
+  expect(() => scored('timestamp,value\n1,high\n')).toThrow(/no rows with a time and a number/);
   expect(() => scored(csvOf(POINTS), { above: 1, below: 2 })).toThrow(/Swap them/);
   expect(spoor('anomalies', join(scratch(), 'missing.csv'))).toMatchObject({
     status: 1,

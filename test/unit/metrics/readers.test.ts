@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
+import { metricsCsv } from '../../../main/readers/metrics/csv.ts';
 import { readMetrics } from '../../../main/readers/metrics/readers.ts';
 import { seriesName } from '../../../main/readers/metrics/row.ts';
 import { recognise } from '../../../main/readers/registry.ts';
@@ -188,7 +189,9 @@ describe('tables', () => {
       '2024-03-03 10:00,9,10',
     ];
     const text = ['time,cpu,mem', ...rows].join('\n');
-    expect(valuesOf(text)).toEqual([1, 2, null, 6, 9, 10]);
+    const timed = readAll(metricsCsv, text).records.flatMap(({ samples }) => samples.map(({ value }) => value));
+    expect(timed).toEqual([1, 2, null, 6, 9, 10]);
+    expect(valuesOf(text)).toEqual([1, 2, 3, 4, null, 6, 9, 10]);
     expect(read(text).losses.map(({ line }) => line)).toEqual([3, 4, 5]);
   });
 

@@ -14,7 +14,7 @@ const FILES = {
   hosts: '192.0.2.1 w1\n192.0.2.2 w2\n',
   'metrics.out': point(0, 1) + point(0, 1) + point(10, 2),
   'overlapping.out': point(10, 2) + point(20, 3),
-  'secret.out': `http,host=w1,url=http://bob:hunter2@w1/ up=t ${T0}\n`,
+  'secret.out': `http,host=w1,url=http://bob:hunter2@w1/,password=hunter2 up=t ${T0}\n`,
   'w2/load.csv': 'time,load1\n2024-07-01 12:00:00,4\n',
   'a.csv': 'timestamp,value\n2024-07-01T12:00:00+02:00,5\n',
   'b.csv': 'timestamp,value\n2024-07-01T12:00:00+02:00,6\n',
@@ -46,8 +46,8 @@ test('a table with no host takes that of its folder, and nameless series are kep
 test("a point's ref opens its row, with secrets masked, and metrics do not widen what the logs cover", () => {
   const [{ ref, series }] = made.rows(`SELECT ref, series FROM metrics WHERE field = 'up'`);
   const db = openCase(made.casePath);
-  expect(series).toBe('http.up{host=w1,url=http://bob:[masked]@w1/}');
-  expect(recordsBehind(db, ref)[0].text).toBe(`http,host=w1,url=http://bob:[masked]@w1/ up=t ${T0}`);
+  expect(series).toBe('http.up{host=w1,password=[masked],url=http://bob:[masked]@w1/}');
+  expect(recordsBehind(db, ref)[0].text).toBe(`http,host=w1,url=http://bob:[masked]@w1/,password=[masked] up=t ${T0}`);
   const { first_ms, last_ms } = evidenceSpan(db);
   expect(last_ms).toBe(first_ms);
   db.close();
