@@ -27,7 +27,7 @@ const MAX_FOLDERS = 2000;
 /** A folder is named if this much of the count lies in it. */
 const MOST = 0.75;
 
-export interface Graded extends Anomaly<CountSeries> {
+interface Graded extends Anomaly<CountSeries> {
   severity: Severity;
 }
 

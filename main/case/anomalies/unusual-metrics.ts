@@ -15,7 +15,7 @@ export const UNUSUAL_METRIC = { rule: 'unusual-metric', title: 'A host metric wa
 const TOGETHER_MS = 10 * MINUTE;
 
 /** The strongest first. */
-export type Incident = [Anomaly<MetricSeries>, ...Anomaly<MetricSeries>[]];
+type Incident = [Anomaly<MetricSeries>, ...Anomaly<MetricSeries>[]];
 
 /** The strongest first. */
 export function incidentsOf(anomalies: Anomaly<MetricSeries>[]): Incident[] {

@@ -4,7 +4,7 @@ import type { FindingRow } from './findings.ts';
 import type { TimeBasis } from './rows.ts';
 import { statement } from './statement.ts';
 
-export interface AnomalyRow {
+interface AnomalyRow {
   anomaly_id: number;
   series: string;
   from_ms: number;

@@ -1,5 +1,5 @@
 /** Scatters an integer over 32 bits, with the finaliser of MurmurHash3. */
-export function scatter(value: number): number {
+function scatter(value: number): number {
   let bits = Math.imul(value ^ (value >>> 16), 0x85ebca6b);
   bits = Math.imul(bits ^ (bits >>> 13), 0xc2b2ae35);
   return (bits ^ (bits >>> 16)) >>> 0;
