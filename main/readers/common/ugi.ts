@@ -23,8 +23,12 @@ const AUTHENTICATIONS = new Map<string | null, Authentication>([
 ]);
 /** A proxy's own call has PROXY before the `via`. One with a token that a proxy fetched has TOKEN. */
 const VIA = / \(auth:\w+\)(?= via )/;
+/** Early releases print no method, or both at the end, the effective user's last. */
+const EARLY_VIA = /^(\S+) via (\S+)(?:( \(auth:\w+\))( \(auth:\w+\)))?$/;
 
 export function partiesOf(ugi: string): Parties {
+  const [, effective, real, realMethod = '', method = ''] = EARLY_VIA.exec(ugi) ?? [];
+  if (effective && real) return { effective: partyOf(effective + method), real: partyOf(real + realMethod) };
   const via = VIA.exec(ugi);
   if (!via) return { effective: partyOf(ugi), real: null };
   return {

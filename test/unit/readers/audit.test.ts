@@ -195,3 +195,11 @@ describe('text that a client chose is not taken for a record', () => {
     ]);
   });
 });
+
+test.each(['etl via oozie/oz1@EXAMPLE.COM', 'etl via oozie (auth:SIMPLE) (auth:PROXY)'])(
+  'a proxy is told from its user as early releases print them: %s',
+  (ugi) => {
+    const [record] = read(open('/a').replace('mara (auth:SIMPLE)', ugi)).records;
+    expect(record.ugi).toMatchObject({ user: 'etl', realUser: 'oozie' });
+  },
+);
