@@ -13,6 +13,7 @@ echo 'sift: This host has no Python. Install 2.7 or any 3, or add it to PATH.' >
 exit 1
 '''
 import calendar
+import collections
 import hashlib
 import io
 import json
@@ -26,6 +27,8 @@ PLAN = None
 LEFT_OUT, NEEDED, ASKED = range(3)
 SECOND_BYTES = 19
 NEVER = float('-inf')
+
+Batch = collections.namedtuple('Batch', 'lines fates times spells by_caller odd')
 
 
 def compiled(pattern):
@@ -69,6 +72,8 @@ class Sifter(object):
         self.redirected = {}  # When each path was last opened over WebHDFS.
         # The batch. Until it is written, a spell holds indexes into lines, as by_caller does.
         self.lines, self.fates, self.times, self.spells, self.by_caller = [], [], [], [], {}
+        # The batch before is written only when this one ends, since a line here may show that one there is needed.
+        self.held = Batch([], [], [], [], {}, 0)
 
     def run(self, stream):
         """One loop over local names, since a call for each line is dear in Python."""
@@ -87,7 +92,7 @@ class Sifter(object):
                 if self.names_split(line):
                     continue
             if size >= most_bytes or count >= most_lines or len(spells) >= most_spells:
-                self.flush(odd, False)
+                self.cut(odd)
                 size = count = odd = 0
                 second = None
 
@@ -117,15 +122,17 @@ class Sifter(object):
             else:
                 # A name with a line break leaves a line in pieces, and the reader needs the lines on both sides of one.
                 odd += 1
-                if fates and fates[-1] == LEFT_OUT:
-                    fates[-1] = NEEDED
+                earlier = fates or self.held.fates
+                if earlier and earlier[-1] == LEFT_OUT:
+                    earlier[-1] = NEEDED
             follows_odd = not fields
             lines.append(line)
             fates.append(fate)
             times.append(ms)
             size += len(line) + 1
             count += 1
-        self.flush(odd, True)
+        self.cut(odd)
+        self.flush(self.held, True)
 
     def names_split(self, first):
         for pattern, message in self.plan['refusals']:
@@ -149,35 +156,42 @@ class Sifter(object):
 
     def see_create(self, caller, src):
         """Only the caller's look-ups and opens just before it tell a copy from an upload, and show its source."""
-        plan, before = self.plan, self.by_caller.pop(caller, [])
+        plan = self.plan
+        before = [(batch, batch.by_caller.pop(caller, [])) for batch in (self.held, self)]
         if src.endswith(plan['copying'].encode('ascii')):
-            recent = [index for index in before[-plan['copyLines']:] if self.ms - self.times[index] <= plan['followMs']]
-            if any(self.fates[index] == ASKED for index in recent):
-                for index in recent:
-                    self.fates[index] = ASKED
+            last = [(batch, index) for batch, indexes in before for index in indexes[-plan['copyLines']:]]
+            recent = [(batch.fates, index) for batch, index in last[-plan['copyLines']:]
+                      if self.ms - batch.times[index] <= plan['followMs']]
+            if any(fates[index] == ASKED for fates, index in recent):
+                for fates, index in recent:
+                    fates[index] = ASKED
 
-    def flush(self, odd, is_last):
+    def cut(self, odd):
+        if self.held.lines:
+            self.flush(self.held, False)
+        self.held = Batch(self.lines[:], self.fates[:], self.times[:], self.spells[:], dict(self.by_caller), odd)
+        del self.lines[:], self.fates[:], self.times[:], self.spells[:]
+        self.by_caller.clear()
+        for path, ms in list(self.redirected.items()):
+            if self.ms - ms > self.plan['followMs']:
+                del self.redirected[path]
+
+    def flush(self, batch, is_last):
         first = self.lines_read + 1
         kept, kept_before = [], [0]
-        for index, fate in enumerate(self.fates):
+        for index, fate in enumerate(batch.fates):
             if fate != LEFT_OUT:
-                kept.append(('%d\t' % (first + index)).encode('ascii') + self.lines[index])
+                kept.append(('%d\t' % (first + index)).encode('ascii') + batch.lines[index])
             kept_before.append(len(kept))
         spells = [[kept_before[start], kept_before[end], text_of(stamp), text_of(latest)]
-                  for start, end, stamp, latest in self.spells]
-        header = dict(self.origin, after=self.after, asked=self.plan['asked'], line=first, lines=len(self.lines),
-                      kept=len(kept), odd=odd, spells=spells, isLast=is_last)
+                  for start, end, stamp, latest in batch.spells]
+        header = dict(self.origin, after=self.after, asked=self.plan['asked'], line=first, lines=len(batch.lines),
+                      kept=len(kept), odd=batch.odd, spells=spells, isLast=is_last)
         values = [json.dumps(header, sort_keys=True, separators=(',', ':')).encode('ascii')] + kept
         self.after = hashlib.sha256(b'\n'.join(values)).hexdigest()[:16]
         for index, value in enumerate(values):
             self.out.write(('%s %s %06d\t' % (self.plan['mark'], self.after, index)).encode('ascii') + value + b'\n')
-
-        self.lines_read += len(self.lines)
-        for path, ms in list(self.redirected.items()):
-            if self.ms - ms > self.plan['followMs']:
-                del self.redirected[path]
-        del self.lines[:], self.fates[:], self.times[:], self.spells[:]
-        self.by_caller.clear()
+        self.lines_read += len(batch.lines)
 
 
 if PLAN is None:

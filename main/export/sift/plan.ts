@@ -47,7 +47,8 @@ export function planOf(asked: Asked) {
     /** Every other command is kept, known or not. */
     accesses: ACCESS_COMMANDS,
     path: isSpanAlone ? '' : paths.length > 0 ? pathPattern(paths) : null,
-    user: asked.users.length > 0 ? raw`(?:^|\) via )${anyOf(asked.users.flatMap(spellingsOf))}(?:[/@,]| \(|$)` : null,
+    user:
+      asked.users.length > 0 ? raw`(?:^| via )${anyOf(asked.users.flatMap(spellingsOf))}(?:[/@,]| \(| via |$)` : null,
     /** What a WebHDFS transfer's first step is logged as. Without it, the second would name a DataNode as the client. */
     firstSteps: ['open', 'getfileinfo'],
     followMs: FOLLOW_MS,

@@ -41,6 +41,8 @@ export class Sifter {
   /** When each path was last opened over WebHDFS. */
   #redirected = new Map<string, number>();
   #batch = newBatch();
+  /** The batch before is written only when this one ends, since a line here may show that one there is needed. */
+  #held = newBatch();
 
   constructor(plan: Plan, origin: Origin, write: (text: string) => void) {
     this.#plan = plan;
@@ -61,7 +63,8 @@ export class Sifter {
 
   end(): void {
     if (this.#rest !== '') this.#take(this.#rest);
-    this.#flush(true);
+    this.#cut();
+    this.#flush(this.#held, true);
   }
 
   #take(whole: string): void {
@@ -75,14 +78,14 @@ export class Sifter {
       if (this.#namesSplit(line)) return;
     }
     const { bytes, lines, spells } = this.#batch;
-    if (bytes >= plan.batchBytes || lines.length >= plan.batchLines || spells.length >= plan.batchSpells)
-      this.#flush(false);
+    if (bytes >= plan.batchBytes || lines.length >= plan.batchLines || spells.length >= plan.batchSpells) this.#cut();
 
     const batch = this.#batch;
     const fields = this.#line.exec(line);
     const fate = fields ? this.#fateOf(fields) : NEEDED;
     // A name with a line break leaves a line in pieces, and the reader needs the lines on both sides of one.
-    if (!fields && batch.fates.at(-1) === LEFT_OUT) batch.fates[batch.fates.length - 1] = NEEDED;
+    const { fates } = batch.fates.length > 0 ? batch : this.#held;
+    if (!fields && fates.at(-1) === LEFT_OUT) fates[fates.length - 1] = NEEDED;
     batch.fates.push(this.#followsOdd ? Math.max(fate, NEEDED) : fate);
     batch.lines.push(line);
     batch.times.push(this.#ms);
@@ -136,16 +139,29 @@ export class Sifter {
   /** Only the caller's look-ups and opens just before it tell a copy from an upload, and show its source. */
   #seeCreate(caller: string, src: string): void {
     const { copying, copyLines, followMs } = this.#plan;
-    const { byCaller, fates, times } = this.#batch;
-    const before = src.endsWith(copying) ? (byCaller.get(caller) ?? []) : [];
-    const recent = before.slice(-copyLines).filter((index) => this.#ms - (times[index] ?? 0) <= followMs);
-    if (recent.some((index) => fates[index] === ASKED)) for (const index of recent) fates[index] = ASKED;
-    byCaller.delete(caller);
+    const batches = [this.#held, this.#batch];
+    if (src.endsWith(copying)) {
+      const recent = batches
+        .flatMap(({ byCaller, fates, times }) =>
+          (byCaller.get(caller) ?? []).slice(-copyLines).map((index) => ({ fates, index, ms: times[index] ?? 0 })),
+        )
+        .slice(-copyLines)
+        .filter(({ ms }) => this.#ms - ms <= followMs);
+      if (recent.some(({ fates, index }) => fates[index] === ASKED))
+        for (const { fates, index } of recent) fates[index] = ASKED;
+    }
+    for (const { byCaller } of batches) byCaller.delete(caller);
   }
 
-  #flush(isLast: boolean): void {
-    const { lines, fates, odd, spells } = this.#batch;
-    const { asked, mark, followMs } = this.#plan;
+  #cut(): void {
+    if (this.#held.lines.length > 0) this.#flush(this.#held, false);
+    [this.#held, this.#batch] = [this.#batch, newBatch()];
+    const { followMs } = this.#plan;
+    this.#redirected = new Map(this.#redirected.entries().filter(([, ms]) => this.#ms - ms <= followMs));
+  }
+
+  #flush({ lines, fates, odd, spells }: ReturnType<typeof newBatch>, isLast: boolean): void {
+    const { asked, mark } = this.#plan;
     const line = this.totals.lines + 1;
     const kept: string[] = [];
     const keptBefore = [0];
@@ -171,8 +187,6 @@ export class Sifter {
     this.totals.lines += lines.length;
     this.totals.kept += kept.length;
     this.totals.odd += odd;
-    this.#redirected = new Map(this.#redirected.entries().filter(([, ms]) => this.#ms - ms <= followMs));
-    this.#batch = newBatch();
   }
 }
 

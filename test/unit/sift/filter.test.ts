@@ -17,8 +17,8 @@ const KEPT = true;
 const LEFT = false;
 
 /** Takes lines, each with whether it should be kept. */
-function fates(asked, lines: [string, boolean][]) {
-  const output = sifted(lines.map(([line]) => line).join(''), planFor(asked)).toString();
+function fates(asked, lines: [string, boolean][], limits = {}) {
+  const output = sifted(lines.map(([line]) => line).join(''), planFor(asked, limits)).toString();
   const kept = new Set(Array.from(output.matchAll(/^\S+ \S+ \d+\t(\d+)\t/gm), ([, number]) => Number(number)));
   return lines.map(([line], index) => [line, kept.has(index + 1)]);
 }
@@ -71,6 +71,9 @@ const CASES: Record<string, [asked: object, [string, boolean][]]> = {
       [as('mara@EXAMPLE.COM (auth:KERBEROS)'), KEPT],
       [as('mara (auth:PROXY) via hue (auth:SIMPLE)'), KEPT],
       [as('etl (auth:PROXY) via mara/edge@EXAMPLE.COM (auth:KERBEROS)'), KEPT],
+      [as('mara via oozie'), KEPT],
+      [as('etl via mara'), KEPT],
+      [as('etl via mara (auth:SIMPLE) (auth:PROXY)'), KEPT],
       [as('maran (auth:SIMPLE)'), LEFT],
       [as('tamara (auth:SIMPLE)'), LEFT],
       [open('/data/x', { user: 'etl' }), KEPT],
@@ -131,8 +134,9 @@ const CASES: Record<string, [asked: object, [string, boolean][]]> = {
   ],
 };
 
-it.each(Object.entries(CASES))('keeps %s', (_, [asked, lines]) => {
+it.each(Object.entries(CASES))('keeps %s, wherever a batch ends', (_, [asked, lines]) => {
   expect(fates(asked, lines)).toEqual(lines);
+  for (const batchLines of [2, 3]) expect(fates(asked, lines, { batchLines })).toEqual(lines);
 });
 
 const lacksPython = spawnSync('sh', ['-c', 'command -v python3 || command -v python']).status !== 0;
