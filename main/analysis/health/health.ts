@@ -87,7 +87,7 @@ export function healthOf(db: Database, request: HealthRequest = {}): Health {
   metrics.push(...hostsReporting(metrics, steps));
   const scored = entropyScore(metrics);
   if (steps.length < 2) return unscored('A score compares two samples or more, and this period has one.');
-  if (!scored) return unscored('No metric changes by more than 1% in this period.');
+  if (!scored) return unscored('No metric that counts changes by more than 1% in this period.');
   return { ...about, curve: curveOf(db, steps, metrics, scored) };
 }
 

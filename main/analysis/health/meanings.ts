@@ -21,11 +21,11 @@ const higher = (words: string) => ({ ...lower(words), better: 'higher' as const 
 
 /**
  * Throughput and counts of tasks are not here: much may be a flood or a good day, and none may be an outage.
- * Nor is free memory, which a healthy Linux host fills with its cache.
+ * Nor is free memory, which a healthy Linux host fills with its cache. A bare `cpu`, `mem` or `disk` is its use.
  */
 const ASPECTS = [
   [
-    higher('cpu (?:usage )?idle'),
+    higher('cpu (?:usage )?(?:idle|free)'),
     lower(`cpu(?: ${USED}| busy| usage active)?`),
     lower('cpu (?:usage )?(?:user|system)'),
   ],
@@ -36,10 +36,14 @@ const ASPECTS = [
     lower('(?:system )?load(?: ?avg)? ?5m?'),
     lower('(?:system )?load(?: ?avg)? ?15m?'),
   ],
-  [lower(`${MEMORY} ${USED}|used ${MEMORY}`), higher(`${MEMORY}(?: mem)? available|available ${MEMORY}`)],
-  [lower(`swap ${USED}`), higher('swap free')],
+  [
+    lower(`${MEMORY} ${USED}|used ${MEMORY}`),
+    higher(`${MEMORY}(?: mem)? available|available ${MEMORY}`),
+    lower(MEMORY),
+  ],
+  [lower(`swap ${USED}`), higher('swap free'), lower('swap')],
   [lower('swap (?:in|out)')],
-  [lower(`${DISK} ${USED}`), higher(`${DISK} (?:free|avail|available)`)],
+  [lower(`${DISK} ${USED}`), higher(`${DISK} (?:free|avail|available)`), lower('disk')],
   [lower('disk inodes used'), higher('disk inodes free')],
   [lower('(?:diskio|disk) io (?:time|util)'), lower('diskio weighted io time')],
   [lower(`${ANY}(?:await|io await)`)],
@@ -48,7 +52,7 @@ const ASPECTS = [
   [lower(`${ANY}packet loss`)],
   [lower(`${ANY}(?:temp|temperature|temp input)`)],
   [lower('processes (?:blocked|zombies)')],
-  [lower(`${HDFS} ${USED}`), higher(`${HDFS} (?:remaining|free)`)],
+  [lower(`${HDFS} ${USED}`), higher(`${HDFS} (?:remaining|free)`), lower('hdfs')],
   [lower(`${ANY}heap(?: memory usage)? ${USED}(?: m)?`)],
   [lower(`${ANY}gc time`)],
   [lower(`${ANY}(?:missing|corrupt|under ?replicated) blocks`)],

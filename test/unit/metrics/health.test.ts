@@ -46,6 +46,10 @@ test.each([
   [
     'lower',
     [
+      'mem',
+      'Disk',
+      'swap',
+      'hdfs',
       'cpu',
       'CPU %',
       'cpu_usage',
@@ -67,6 +71,7 @@ test.each([
     'higher',
     [
       'cpu.usage_idle',
+      'CPU free',
       'mem.available',
       'node_memory_memavailable_bytes',
       'disk.free',
@@ -78,7 +83,6 @@ test.each([
     undefined,
     [
       'value',
-      'mem',
       'mem.free',
       'mem.total',
       'mem.vmalloc_used',
@@ -168,7 +172,7 @@ describe('on a case', () => {
 
   test('a drift by a hair, one sample and no sample each get a reason', () => {
     const why = (span) => healthOf(db, { period: span }).why;
-    expect(why(period(5))).toMatch(/No metric changes by more than 1%/);
+    expect(why(period(5))).toMatch(/No metric that counts changes by more than 1%/);
     expect(why({ fromMs: day(2), toMs: day(2) + 1 })).toMatch(/two samples or more/);
     expect(why(period(9))).toMatch(/No metric has a value/);
   });
