@@ -8,8 +8,10 @@ import {
   lstatSync,
   mkdirSync,
   openSync,
+  readdirSync,
   readSync,
   renameSync,
+  rmdirSync,
   rmSync,
   statSync,
 } from 'node:fs';
@@ -69,6 +71,9 @@ export class Destination {
       } finally {
         closeSync(descriptor);
       }
+    } else if (existsSync(this.path) && isSpareFolder(this.path)) {
+      // Windows renames nothing onto a folder.
+      rmdirSync(this.path);
     }
     renameSync(this.draft, this.path);
   }
@@ -82,12 +87,16 @@ export class Destination {
  * Refuses a place whose present content must not be lost. An untouched export of this case can be made again, so it may.
  * `replace` never extends to a case or to evidence.
  */
-export async function checkVacancy(db: Database, path: string, replace: boolean): Promise<void> {
+export async function checkVacancy(
+  db: Database,
+  path: string,
+  { replace, isFolder }: { replace: boolean; isFolder: boolean },
+): Promise<void> {
   const refuse = (why: string, advice = 'Export to another name.') => new Error(`${path} ${why}. ${advice}`);
   if (SIDE_FILE.test(path) && isDatabase(path.replace(SIDE_FILE, '')))
     throw refuse('is a name that a case keeps for itself');
   const found = lstatSync(path, { throwIfNoEntry: false });
-  if (!found) return;
+  if (!found || (isFolder && isSpareFolder(path))) return;
   if (!found.isFile()) throw refuse(found.isDirectory() ? 'is a folder' : 'is a link or a device');
   if (found.size === 0) return;
   if (isDatabase(path)) throw refuse('is a case or another database, and Spoor never replaces one');
@@ -96,6 +105,13 @@ export async function checkVacancy(db: Database, path: string, replace: boolean)
     throw refuse('is evidence in this case, and Spoor never replaces that');
   if (!replace && !db.prepare(EARLIER_EXPORT).get(sha256))
     throw refuse('exists', 'Export to another name, or give --force to replace it.');
+}
+
+/** Empty, and neither a mount nor the folder in which the user's shell would be left stranded. */
+function isSpareFolder(path: string): boolean {
+  const [found, here] = [lstatSync(path), statSync('.')];
+  const isHere = found.dev === here.dev && found.ino === here.ino;
+  return found.isDirectory() && found.dev === statSync(dirname(path)).dev && !isHere && readdirSync(path).length === 0;
 }
 
 function isDatabase(path: string): boolean {

@@ -54,7 +54,7 @@ async function writeDraft(order: ExportOrder, { path, folder, draft }: Destinati
   const format = FORMATS[order.format];
   const db = openCase(casePath);
   try {
-    await checkVacancy(db, path, replace);
+    await checkVacancy(db, path, { replace, isFolder: 'manifest' in format });
     db.exec('BEGIN');
     const subject = {
       db,

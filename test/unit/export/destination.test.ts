@@ -56,6 +56,14 @@ test('nothing replaces the case, its journal, its evidence, a link or a folder',
   expect([readdirSync(evidence), readFileSync(join(evidence, 'audit.gz'))]).toEqual([['audit.gz'], gzipSync(LOG)]);
 });
 
+test('an export of many files goes into an empty folder, and into no other', async () => {
+  const out = scratch();
+  await expect(csvAt(out)).rejects.toThrow('is a folder');
+  await csvAt(out, { format: 'parquet' });
+  expect(readdirSync(out)).toContain('spark.sql');
+  await expect(csvAt(out, { format: 'parquet', replace: true })).rejects.toThrow('is a folder');
+});
+
 test('another file is replaced only if that is asked for, or if it is an untouched export', async () => {
   const out = join(scratch(), 'out');
   writeFileSync(out, 'mine');
