@@ -5,7 +5,7 @@ import { askedWords, keepsAllOf, listed } from '../../correlate/sift/asked.ts';
 import type { Asked } from '../../readers/sift/format.ts';
 
 interface Reach {
-  lines: number | null;
+  entries: number | null;
   firstMs: number | null;
   lastMs: number | null;
 }
@@ -13,15 +13,17 @@ interface Reach {
 /** All that was sifted for one request. */
 export interface Pass extends Reach {
   asked: Asked;
+  lines: number | null;
   kept: number;
 }
 
 const PASSES = `
-  SELECT asked, sum(lines) AS lines, sum(kept) AS kept, min(first_ms) AS firstMs, max(last_ms) AS lastMs
+  SELECT asked, sum(lines) AS lines, sum(kept) AS kept, sum(entries) AS entries,
+    min(first_ms) AS firstMs, max(last_ms) AS lastMs
   FROM sift GROUP BY asked ORDER BY kept, asked`;
 
 const WHOLE_LOGS = `
-  SELECT sum(records + unread + other_lines) AS lines, min(first_ms) AS firstMs, max(last_ms) AS lastMs
+  SELECT sum(records + unread + other_lines) AS entries, min(first_ms) AS firstMs, max(last_ms) AS lastMs
   FROM source WHERE format = 'hdfs-audit' AND copy_of IS NULL`;
 
 export function passesOf(db: Database): Pass[] {
@@ -42,7 +44,7 @@ export function takesIn(outer: Reach, inner: Reach): boolean {
   const isNoMore = (a: number | null, b: number | null) => a !== null && b !== null && a <= b;
   return (
     outer === inner ||
-    (isNoMore(inner.lines, outer.lines) &&
+    (isNoMore(inner.entries, outer.entries) &&
       isNoMore(outer.firstMs, inner.firstMs) &&
       isNoMore(inner.lastMs, outer.lastMs))
   );

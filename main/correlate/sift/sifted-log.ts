@@ -25,6 +25,8 @@ export class SiftedLog extends Source {
   readonly batches: Chain['batches'];
   readonly spells: PlacedSpell[];
   readonly losses: Loss[] = [];
+  /** Its records, losses and other lines. A name with a line break makes these fewer than its lines. */
+  keptEntries = 0;
   readonly #text: RestoredText;
   readonly #parts: Source[];
   /** The lines in the splits before each batch's own. */

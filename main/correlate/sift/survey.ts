@@ -25,11 +25,14 @@ export function surveySifted(log: SiftedLog, witnesses: Witnesses): AuditSurvey 
     for (let next; (next = sightings[seen]) && next.position <= position; seen++)
       stamps.add(next.stampMs, next.position, isInSpell());
   };
-  for (const record of auditLog.read(log.bytes, silentTally())) {
+  const tally = { otherLines: 0, lose: () => log.keptEntries++ };
+  for (const record of auditLog.read(log.bytes, tally)) {
+    log.keptEntries++;
     log.partOf(record).records++;
     seeThrough(record.offset);
     if (record.wallMs !== null) stamps.add(record.wallMs - (record.offsetMs ?? 0), record.offset, isInSpell());
   }
+  log.keptEntries += tally.otherLines;
   seeThrough(Infinity);
   if (sightings.length > 0) stamps.count = log.batches.reduce((sum, { header }) => sum + (header?.lines ?? 0), 0);
 

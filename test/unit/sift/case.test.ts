@@ -91,6 +91,12 @@ describe('a file that is moved in, read twice at once, and moved out', () => {
     expect([rules(both), siftNotice(both.db)]).toEqual([[], []]);
   });
 
+  it('misses nothing beside a whole log that has a record of two lines', async () => {
+    const broken = log + at(62, 'mkdirs', '/two lines').replace('two lines', 'two\nlines');
+    const { db } = await opened({ broken, first: sifted(broken, HR) });
+    expect([siftNotice(db), secondPassOf(db, passesOf(db)[0])]).toEqual([[], null]);
+  });
+
   const shuffled = new Random('parts').shuffled(linesOf(first));
   const [cut, end] = [244, Infinity].map((count) => linesOf(log).slice(0, count).join('').length);
   const pieces = [log.slice(0, cut), log.slice(cut)];

@@ -6,6 +6,7 @@ CREATE TABLE sift (
   asked TEXT NOT NULL,          -- JSON
   lines INTEGER,
   kept INTEGER NOT NULL,
+  entries INTEGER,              -- as lines, but a record of several lines counts once, as in a source's tallies
   time_basis TEXT NOT NULL,
   first_ms INTEGER,
   last_ms INTEGER
