@@ -37,7 +37,7 @@ function cut(lines: string[], pieces: number, random: Random) {
 }
 
 /** Adds the pieces in turn, under names that sort in any order, and gives the reasons for any rebuilds. */
-async function addOneByOne(pieces: string[], random: Random, others: string[] = []) {
+async function addOneByOne(pieces: string[], random: Random, others: string[] = [], withLast: string[] = []) {
   const folder = newFolder();
   const names = random.shuffled(pieces.map((_, n) => `hdfs-audit.log.${n}`));
   writeTree(folder, Object.fromEntries(names.map((name, n) => [name, pieces[n]])));
@@ -47,10 +47,10 @@ async function addOneByOne(pieces: string[], random: Random, others: string[] = 
   await ingest({ casePath, paths: [first, ...others], zone });
   const reasons: string[] = [];
   for (const path of later) {
-    const { way } = await ingest({ casePath, paths: [path], zone });
+    const { way } = await ingest({ casePath, paths: path === later.at(-1) ? [path, ...withLast] : [path], zone });
     if (way.is !== 'continued') reasons.push(way.is === 'rebuilt' ? way.because : way.is);
   }
-  await expectSameAsRebuilt(casePath, [first, ...later, ...others], newFolder(), zone);
+  await expectSameAsRebuilt(casePath, [first, ...later, ...others, ...withLast], newFolder(), zone);
   return reasons;
 }
 
@@ -77,7 +77,8 @@ test.each(
   async ({ name, folder, seed }) => {
     const random = new Random(`${name} ${seed}`);
     const others = filesIn(folder, /\/hosts$|-site\.xml$|\.jhist/);
-    expect(await addOneByOne(cut(auditLinesOf(folder), 4, random), random, others)).toEqual([]);
+    const withLast = filesIn(folder, /SecurityAuth|_conf\.xml|resourcemanager/);
+    expect(await addOneByOne(cut(auditLinesOf(folder), 4, random), random, others, withLast)).toEqual([]);
   },
 );
 
