@@ -19,8 +19,8 @@ const FAST = { params: { [constants.ZSTD_c_compressionLevel]: 1 } };
 /** The derived bytes for a byte of evidence, rounded down from the benchmarks' cases. Other kinds add little. */
 const DERIVED_SHARES = new Map<Reader<unknown> | undefined, number>([
   [READERS.audit[0], 0.25],
-  [READERS.edits[0], 0.25],
-  [READERS.image[0], 2],
+  [READERS.edits[0], 0.5],
+  [READERS.image[0], 3],
 ]);
 
 export async function growthOf(listing: Listed[], scratchFolder: string): Promise<Growth> {
