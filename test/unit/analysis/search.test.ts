@@ -128,7 +128,7 @@ describe('in a generated log', () => {
       fc.constantFrom(...PARTS),
       fc.constantFrom(...paths.filter((path) => !path.includes('parts'))),
     );
-    const isSame = (path, from, length) => {
+    const isSame = async (path, from, length) => {
       const text = path.slice(from % path.length).slice(0, length);
       fc.pre(/^[ -~]+$/.test(text));
       const scan = {
@@ -141,7 +141,7 @@ describe('in a generated log', () => {
       const found = scanPaths(db, containing(text.toUpperCase()), scan).found.map((each) => each.path);
       expect(found).toEqual(paths.filter((each) => each.toLowerCase().includes(text.toLowerCase())).slice(0, 50));
     };
-    fc.assert(fc.property(source, fc.nat(), fc.integer({ min: 1, max: 30 }), isSame), { seed: 1 });
+    await fc.assert(fc.asyncProperty(source, fc.nat(), fc.integer({ min: 1, max: 30 }), isSame), { seed: 1 });
   });
 
   test('a scan that runs out of time loses nothing', () => {

@@ -55,7 +55,7 @@ test.each([
 
 test('nor does it in recordings', async () => {
   for (const folder of [`${PAYROLL}/master/srv`, `${FIXTURES}/recorded/namespace/current`])
-    await expectSameWhenPacked(folder);
+    expect(await expectSameWhenPacked(folder)).toBeGreaterThan(0);
 });
 
 test('nor in random histories with images', async () => {
