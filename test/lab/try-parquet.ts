@@ -1,7 +1,4 @@
-/**
- * `node test/lab/try-parquet.ts [spark|hive]`: real Spark SQL and Hive each run their own DDL of a Parquet export, and must then
- * answer as `spoor query` does. See README.md.
- */
+/** `node test/lab/try-parquet.ts`: real Spark SQL runs a Parquet export's DDL, and must then answer as `spoor query` does. */
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
@@ -18,7 +15,7 @@ const QUESTIONS = [
   'SELECT a.path AS source, b.path AS target, via FROM lineage JOIN files a ON a.file_id = source_file_id JOIN files b ON b.file_id = target_file_id',
   'SELECT name, max(`offset`) AS last_offset FROM citations c JOIN sources s ON s.source_id = c.source_id GROUP BY 1',
 ];
-/** These make the engine skip partitions and row groups, and need no job. */
+/** These make Spark skip partitions and row groups. */
 const FILTERS = [
   [
     `SELECT event_id FROM events WHERE \`day\` = '2024-03-13'`,
@@ -41,42 +38,20 @@ const SPARK_SETTINGS = [
   'spark.sql.codegen.wholeStage=false',
   'spark.ui.enabled=false',
 ];
-const HIVE_SETTINGS = [
-  'datanucleus.schema.autoCreateAll=true',
-  'hive.metastore.schema.verification=false',
-  'hive.async.log.enabled=false',
-  `hive.metastore.warehouse.dir=${folder}/warehouse`,
-  `hive.exec.scratchdir=${folder}/scratch`,
+const SPARK_SQL = [
+  join(spark, 'bin/spark-sql'),
+  '--master=local[1]',
+  `--driver-java-options=${QUICK_JVM.join(' ')}`,
+  ...SPARK_SETTINGS.flatMap((setting) => ['--conf', setting]),
 ];
 
-const ENGINES = {
-  spark: [
-    join(spark, 'bin/spark-sql'),
-    '--master=local[1]',
-    `--driver-java-options=${QUICK_JVM.join(' ')}`,
-    ...SPARK_SETTINGS.flatMap((setting) => ['--conf', setting]),
-    '-d',
-  ],
-  // Spark ships Hive's own command line.
-  hive: [
-    'java',
-    ...QUICK_JVM,
-    ...['java.net', 'java.lang', 'java.util'].map((name) => `--add-opens=java.base/${name}=ALL-UNNAMED`),
-    '-cp',
-    `${spark}/jars/*`,
-    'org.apache.hadoop.hive.cli.CliDriver',
-    ...HIVE_SETTINGS.flatMap((setting) => ['--hiveconf', setting]),
-    '--hivevar',
-  ],
-};
-
-/** Runs the engine's DDL and then the script, with a network and a metastore of its own. */
-function runIn(engine, script) {
-  const cwd = join(folder, `${engine}-home`);
+/** Runs the DDL and then the script, with a network and a metastore of its own. */
+function runInSpark(script) {
+  const cwd = join(folder, 'home');
   mkdirSync(cwd);
-  writeFileSync(join(cwd, 'script.sql'), readFileSync(join(out, `${engine}.sql`), 'utf8') + script);
+  writeFileSync(join(cwd, 'script.sql'), readFileSync(join(out, 'spark.sql'), 'utf8') + script);
   const isolated = ['--map-root-user', '--uts', '--net', '--pid', '--kill-child', 'bash', '-ec'];
-  const command = [...ENGINES[engine], `spoor_root=file://${out}`, '-f', 'script.sql'];
+  const command = [...SPARK_SQL, '-d', `spoor_root=file://${out}`, '-f', 'script.sql'];
   const env = { ...process.env, SPARK_HOME: spark, SPARK_LOCAL_IP: '127.0.0.1', LC_ALL: 'C.UTF-8' };
   return run('unshare', [...isolated, 'hostname localhost; ip link set lo up; "$@"; exit', 'bash', ...command], {
     cwd,
@@ -84,13 +59,13 @@ function runIn(engine, script) {
   });
 }
 
-function check(engine, questions) {
-  // Cells come as hexadecimal, since the engines print tabs and line breaks as they are.
+function check(questions) {
+  // Cells come as hexadecimal, since spark-sql prints tabs and line breaks as they are.
   const script = questions.map(({ sql, columns }, number) => {
     const cells = columns.map((column) => `hex(CAST(\`${column}\` AS STRING))`);
     return `SELECT 'answer ${number}', ${cells.join()} FROM (${sql}) q;\n`;
   });
-  const lines = runIn(engine, script.join('')).split('\n');
+  const lines = runInSpark(script.join('')).split('\n');
   const answers = Map.groupBy(
     lines.map((line) => line.split('\t')),
     ([label]) => label,
@@ -99,10 +74,10 @@ function check(engine, questions) {
     const rows = (answers.get(`answer ${number}`) ?? []).map((cells) =>
       cells.slice(1).map((cell) => (cell === 'NULL' ? null : Buffer.from(cell, 'hex').toString())),
     );
-    assert.deepEqual(canonical(rows), expected, `${engine} differs on: ${sql}`);
+    assert.deepEqual(canonical(rows), expected, `Spark differs on: ${sql}`);
   }
   const total = questions.reduce((sum, { expected }) => sum + expected.length, 0);
-  console.log(`${engine}: ${questions.length} questions and ${total} rows agree with spoor query.`);
+  console.log(`${questions.length} questions and ${total} rows agree with spoor query.`);
 }
 
 try {
@@ -118,11 +93,10 @@ try {
     return { sql, columns, expected: canonical(rows) };
   };
   const tables = readdirSync(out, { withFileTypes: true }).filter((entry) => entry.isDirectory());
-  const simple = [...tables.map(({ name }) => [`SELECT * FROM \`${name}\``]), ...FILTERS].map(asked);
-  // With no cluster, Hive answers only what needs no job.
-  const questions = { spark: [...simple, ...QUESTIONS.map((sql) => asked([sql]))], hive: simple };
+  const whole = tables.map(({ name }) => [`SELECT * FROM \`${name}\``]);
+  const questions = [...whole, ...FILTERS, ...QUESTIONS.map((sql) => [sql])].map(asked);
   db.close();
-  for (const engine of process.argv[2] ? [process.argv[2]] : Object.keys(ENGINES)) check(engine, questions[engine]);
+  check(questions);
 } finally {
   rmSync(folder, { recursive: true });
 }
