@@ -5,6 +5,7 @@ import { contentBytes } from '../../evidence/store.ts';
 import { maskJobSecrets } from '../../readers/common/mask-settings.ts';
 import { maskSecrets } from '../../readers/common/mask.ts';
 import { textAt } from '../../readers/common/text.ts';
+import { securityAuthLog } from '../../readers/identity/security-auth.ts';
 import { METRIC_READERS } from '../../readers/metrics/readers.ts';
 import type { Span } from '../../readers/reader.ts';
 import { readerOf, READERS } from '../../readers/registry.ts';
@@ -20,7 +21,7 @@ const DUMPED_BYTES = 64 << 10;
 const SHORTEST_HASH = 8;
 /** These may quote any setting or address. */
 const FREE_FORMATS = new Set(
-  [...Object.values(YARN_READERS), METRIC_READERS, READERS.queries].flat().map(({ format }) => format),
+  [...Object.values(YARN_READERS), METRIC_READERS, READERS.queries, securityAuthLog].flat().map(({ format }) => format),
 );
 const REF = /^([\da-f]{1,64}):(\d{1,15})$/i;
 

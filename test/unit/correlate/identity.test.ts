@@ -178,6 +178,15 @@ describe('a security log', () => {
     expect(readAll(securityAuthLog, login(T0, message)).records).toMatchObject([fields]);
   });
 
+  test('a password in a failure’s reason is masked, in the row and in the record', async () => {
+    const { rows, casePath } = await caseOf(scratch, {
+      auth: login(T0, 'Auth failed for 192.0.2.7:1:null (bad password=hunter2)'),
+    });
+    const [{ reason, ref }] = rows('SELECT reason, ref FROM logins');
+    const db = openCase(casePath);
+    for (const text of [reason, recordsBehind(db, ref)[0].text]) expect(text).toMatch(/password=\[masked\]/);
+  });
+
   test('a line that is cut in a name is lost, and names nobody', () => {
     const { records, losses } = readAll(
       securityAuthLog,

@@ -3,7 +3,7 @@ import type { Place } from '../../../correlate/facts.ts';
 import { groupsOf } from '../../../correlate/identity/groups.ts';
 import { loginsOf } from '../../../correlate/identity/logins.ts';
 import { readBy } from '../../../correlate/source.ts';
-import { maskSecrets } from '../../../readers/common/mask.ts';
+import { maskJobSecrets } from '../../../readers/common/mask-settings.ts';
 import { partiesOf } from '../../../readers/common/ugi.ts';
 import { IDENTITY_READERS } from '../../../readers/identity/readers.ts';
 import { plainPath } from '../../queries/paths.ts';
@@ -46,7 +46,7 @@ function writeLogins(draft: Draft): void {
       protocol,
     ];
     const kindId = entryOf(kinds, shared.join('\0'), () => addKind(null, ...shared));
-    add(kindId, login.offset, login.line, login.length, login.timeMs, login.reason && maskSecrets(login.reason));
+    add(kindId, login.offset, login.line, login.length, login.timeMs, login.reason && maskJobSecrets(login.reason));
   }
 }
 
