@@ -2,7 +2,7 @@
 import type { Database } from 'better-sqlite3';
 import { eventById } from '../../case/queries/history.ts';
 import { ownersOf, type Touch } from '../../case/queries/provenance.ts';
-import { imageRefs } from '../../case/queries/records.ts';
+import { imageRefs } from '../../case/queries/refs.ts';
 import type { EventRow } from '../../case/queries/rows.ts';
 import { nodeId, type Edge, type FileNode } from './model.ts';
 

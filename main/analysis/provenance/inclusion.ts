@@ -11,7 +11,7 @@ import {
   holdsOfPath,
   type Hold,
 } from '../../case/queries/provenance.ts';
-import { imageRefs } from '../../case/queries/records.ts';
+import { imageRefs } from '../../case/queries/refs.ts';
 import type { Grade } from '../../case/queries/rows.ts';
 import { weakest } from '../../correlate/grades.ts';
 import { nodeId, type Edge } from './model.ts';

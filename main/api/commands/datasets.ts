@@ -4,7 +4,7 @@ import { judged, type JudgedEdge } from '../../analysis/datasets/picture.ts';
 import type { Format } from '../../analysis/text/formats.ts';
 import { meansOf } from '../../case/findings/means.ts';
 import { type Derivation, isQuickToRollUp, rollUp } from '../../case/queries/datasets.ts';
-import { refShortener } from '../../case/queries/records.ts';
+import { refShortener } from '../../case/queries/refs.ts';
 import { counted } from '../../correlate/counted.ts';
 import { type Line, pathSpan, type Span } from '../text/line.ts';
 import { type TableCell, tableLines } from '../text/table.ts';

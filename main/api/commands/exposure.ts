@@ -7,7 +7,7 @@ import type { Entitlement } from '../../analysis/exposure/standing.ts';
 import { exposureSummary, fieldsWith, tellReader } from '../../analysis/exposure/words.ts';
 import type { Format } from '../../analysis/text/formats.ts';
 import { clockOf } from '../../case/queries/clock.ts';
-import { refShortener } from '../../case/queries/records.ts';
+import { refShortener } from '../../case/queries/refs.ts';
 import { counted } from '../../correlate/counted.ts';
 import {
   type Field,

@@ -2,7 +2,7 @@ import type { Database } from 'better-sqlite3';
 import { parseZone } from '../text/time.ts';
 import { findingCitations, type FindingRow, rankedFindings } from '../../case/queries/findings.ts';
 import { eventById } from '../../case/queries/history.ts';
-import { refShortener } from '../../case/queries/records.ts';
+import { refShortener } from '../../case/queries/refs.ts';
 import { UsageError } from '../errors.ts';
 import type { Format } from '../../analysis/text/formats.ts';
 import { counted } from '../../correlate/counted.ts';

@@ -3,7 +3,7 @@ import { allSeries, usualClock } from '../../analysis/health/choice.ts';
 import { type Curve, healthOf } from '../../analysis/health/health.ts';
 import { causeText, omissions, RELATIVE } from '../../analysis/health/words.ts';
 import type { Format } from '../../analysis/text/formats.ts';
-import { refShortener } from '../../case/queries/records.ts';
+import { refShortener } from '../../case/queries/refs.ts';
 import { counted } from '../../correlate/counted.ts';
 import { UsageError } from '../errors.ts';
 import type { Line } from '../text/line.ts';

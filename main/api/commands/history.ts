@@ -12,7 +12,7 @@ import {
   type Located,
 } from '../../case/queries/history.ts';
 import { localFilesOf } from '../../case/queries/processes.ts';
-import { imageRefs, refShortener } from '../../case/queries/records.ts';
+import { imageRefs, refShortener } from '../../case/queries/refs.ts';
 import type { HistoryRow, Name } from '../../case/queries/rows.ts';
 import type { Format } from '../../analysis/text/formats.ts';
 import { counted } from '../../correlate/counted.ts';

@@ -10,7 +10,7 @@ import {
 import { groundsOf, methodsText, partsOf, tellSighting, type ToldSighting } from '../../analysis/identity/words.ts';
 import type { Format } from '../../analysis/text/formats.ts';
 import type { Clock } from '../../case/queries/clock.ts';
-import { refShortener } from '../../case/queries/records.ts';
+import { refShortener } from '../../case/queries/refs.ts';
 import { statement } from '../../case/queries/statement.ts';
 import { UsageError } from '../errors.ts';
 import type { Line } from '../text/line.ts';

@@ -1,7 +1,7 @@
 import type { Database } from 'better-sqlite3';
 import { submission } from '../../analysis/job-words.ts';
 import { attemptsOfJob, configuredPaths, filesOfJob, findJob, listJobs, type JobRow } from '../../case/queries/jobs.ts';
-import { refShortener } from '../../case/queries/records.ts';
+import { refShortener } from '../../case/queries/refs.ts';
 import type { TimeBasis } from '../../case/queries/rows.ts';
 import type { Format } from '../../analysis/text/formats.ts';
 import { type Line, pathSpan } from '../text/line.ts';

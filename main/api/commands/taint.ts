@@ -6,7 +6,7 @@ import { filesMeant, isRemaining, Taint, type TaintReader } from '../../analysis
 import { meansOf } from '../../case/findings/means.ts';
 import { clockOf } from '../../case/queries/clock.ts';
 import { isQuickToRollUp, rollUp } from '../../case/queries/datasets.ts';
-import { refShortener } from '../../case/queries/records.ts';
+import { refShortener } from '../../case/queries/refs.ts';
 import { UsageError } from '../errors.ts';
 import type { Format } from '../../analysis/text/formats.ts';
 import { counted } from '../../correlate/counted.ts';

@@ -1,5 +1,5 @@
 import type { Database } from 'better-sqlite3';
-import { refShortener } from '../../case/queries/records.ts';
+import { refShortener } from '../../case/queries/refs.ts';
 import type { Cell } from '../../case/queries/sql.ts';
 import { counted } from '../../correlate/counted.ts';
 import type { Rows } from '../commands/command.ts';

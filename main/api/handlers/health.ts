@@ -1,7 +1,7 @@
 import { hasMetrics } from '../../analysis/health/choice.ts';
 import { healthOf } from '../../analysis/health/health.ts';
 import { causeText, omissions, RELATIVE } from '../../analysis/health/words.ts';
-import { refShortener } from '../../case/queries/records.ts';
+import { refShortener } from '../../case/queries/refs.ts';
 import type { Handlers } from './handlers.ts';
 
 export const healthHandlers: Handlers<'health'> = {

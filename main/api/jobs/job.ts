@@ -2,7 +2,7 @@
 import { setFlagsFromString } from 'node:v8';
 import { changeRules, correct, ingest, rederive } from '../../case/ingest.ts';
 import { openCase } from '../../case/open.ts';
-import { verifyCase } from '../../case/verify/verify-case.ts';
+import type { verifyCase } from '../../case/verify/verify-case.ts';
 import type { ExportOrder } from '../../export/export-case.ts';
 import { messageOf } from '../errors.ts';
 import { parent } from './parent.ts';
@@ -16,7 +16,10 @@ const exportCase = async (order: ExportOrder) => (await import('../../export/exp
 const rollUp = async (casePath: string) =>
   (await import('../../case/queries/datasets.ts')).rollUp(openCase(casePath, { lock: false }));
 
-const JOBS = { rollUp, ingest, correct, changeRules, rederive, verify: verifyCase, export: exportCase };
+const verify: typeof verifyCase = async (...given) =>
+  (await import('../../case/verify/verify-case.ts')).verifyCase(...given);
+
+const JOBS = { rollUp, ingest, correct, changeRules, rederive, verify, export: exportCase };
 
 export type JobName = keyof typeof JOBS;
 export type JobInput<Name extends JobName> = Parameters<(typeof JOBS)[Name]>[0];

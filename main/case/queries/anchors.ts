@@ -3,7 +3,7 @@ import type { Database } from 'better-sqlite3';
 import type { Rule } from '../../correlate/facts.ts';
 import { contentBytes } from '../../evidence/store.ts';
 import { eventById, locate } from './history.ts';
-import { imageRefs } from './records.ts';
+import { imageRefs } from './refs.ts';
 import type { FileRow, HistoryRow } from './rows.ts';
 import { statement } from './statement.ts';
 

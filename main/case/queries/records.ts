@@ -18,7 +18,6 @@ export const MAX_CONTEXT_LINES = 100;
 /** Even, so that a window into UTF-16 starts on a character. */
 const CONTEXT_BYTES = 256 << 10;
 const DUMPED_BYTES = 64 << 10;
-const SHORTEST_HASH = 8;
 /** These may quote any setting or address. */
 const FREE_FORMATS = new Set(
   [...Object.values(YARN_READERS), METRIC_READERS, READERS.queries, securityAuthLog].flat().map(({ format }) => format),
@@ -66,14 +65,6 @@ export function isRef(text: string): boolean {
   return REF.test(text);
 }
 
-/** Gives the function that cuts a ref's hash to a length at which no two of the case's sources agree. */
-export function refShortener(db: Database): (ref: string) => string {
-  const hashes = statement<string>(db, 'SELECT DISTINCT sha256 FROM source').pluck().all();
-  let length = SHORTEST_HASH;
-  while (new Set(hashes.map((hash) => hash.slice(0, length))).size < hashes.length) length++;
-  return (ref) => ref.slice(0, length) + ref.slice(ref.indexOf(':'));
-}
-
 /** Every record behind an event, or behind each event that cites the record at a ref. A reveal must be logged. */
 export function recordsBehind(
   db: Database,
@@ -111,12 +102,6 @@ export function recordsOfFinding(db: Database, findingId: number): RawRecord[] {
   return statement<Citation>(db, sql)
     .all(findingId)
     .map((citation) => openRecord(db, citation, 0));
-}
-
-/** The refs of the image records that say a file exists. */
-export function imageRefs(db: Database, fileId: number): string[] {
-  const sql = `SELECT sha256 || ':' || offset FROM file_record JOIN source USING (source_id) WHERE file_id = ?`;
-  return statement<string>(db, sql).pluck().all(fileId);
 }
 
 /** The record that gives the event its ref comes first. */

@@ -74,6 +74,8 @@ export class RowChannel implements Tables {
     // The same expression finds the source file and its bundle.
     this.#worker = new Worker(new URL('./row-writer' + extname(import.meta.url), import.meta.url), {
       workerData,
+      // A flag that suits only the main thread would stop the writer before it could say so.
+      execArgv: [],
       resourceLimits: WRITER_LIMITS,
     });
     this.#exit = once(this.#worker, 'exit');

@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import { seenAsOf } from '../../case/queries/flows.ts';
 import { fileHistory, type Holder } from '../../case/queries/history.ts';
 import { replicasOf } from '../../case/queries/provenance.ts';
-import { imageRefs } from '../../case/queries/records.ts';
+import { imageRefs } from '../../case/queries/refs.ts';
 import type { HistoryRow } from '../../case/queries/rows.ts';
 import { snapshotParts } from '../../correlate/paths.ts';
 import type { Subject } from '../format.ts';

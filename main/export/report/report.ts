@@ -2,7 +2,7 @@
 import { allMarked, type Marked } from '../../analysis/marks.ts';
 import { storyOf } from '../../analysis/story.ts';
 import { type FindingRow, rankedFindings } from '../../case/queries/findings.ts';
-import { refShortener } from '../../case/queries/records.ts';
+import { refShortener } from '../../case/queries/refs.ts';
 import type { Grade, TimeBasis } from '../../case/queries/rows.ts';
 import { statement } from '../../case/queries/statement.ts';
 import { fileIdsOf } from '../files.ts';

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { recordsBehind, refShortener } from '../../../main/case/queries/records.ts';
+import { recordsBehind } from '../../../main/case/queries/records.ts';
+import { refShortener } from '../../../main/case/queries/refs.ts';
 import { blankCase } from './rows.ts';
 
 test('a short ref keeps enough of its hash to name one source, and less is refused', () => {
