@@ -12,7 +12,9 @@ test('the list leads to a job, its attempts, its files and their histories', asy
   const failed = truth.tasks.find(({ status }) => status === 'FAILED');
   const job = truth.jobs.find(({ job_id }) => job_id === failed.job_id);
   await app.goTo('Jobs');
-  await expect(rowsOf(page, 'Jobs').getByRole('link')).toHaveText(truth.jobs.map(({ job_id }) => job_id));
+  await expect(rowsOf(page, 'Jobs').getByRole('link', { name: /^(job|application)_/ })).toHaveText(
+    truth.jobs.map(({ job_id }) => job_id),
+  );
   await expectAccessible(page);
   await page.getByRole('textbox', { name: 'Narrow by name, user or id' }).fill(job.application_id);
   await expect(rowsOf(page, 'Jobs')).toHaveCount(1);
