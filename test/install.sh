@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs Spoor as a stranger would, from a packed file and from a git URL, outside the checkout and on the machine's
-# own Node, and runs it there on its sample. The git install takes the last commit.
+# own Node, and runs it there on its sample. 
 set -euo pipefail
 checkout=$(cd "$(dirname "$0")/.." && pwd)
 scratch=$(mktemp -d)
@@ -43,5 +43,10 @@ strays=$(tar -tzf spoor-*.tgz | grep -Ev '^package/(out/|resources/|docs/|packag
 npm install --global --prefix "$scratch/packed" --loglevel error --no-audit --no-fund ./spoor-*.tgz
 try_out "$scratch/packed/bin/spoor" file
 
-npm install --global --install-links --prefix "$scratch/cloned" --loglevel error --no-audit --no-fund "git+file://$checkout#$(git -C "$checkout" rev-parse HEAD)"
+# A repository of the files as they stand, committed or not.
+git init --quiet --bare spoor.git
+snapshot() { git -C "$checkout" --git-dir "$scratch/spoor.git" --work-tree . -c user.name=Spoor -c user.email=spoor@example.invalid "$@"; }
+snapshot add --all
+snapshot commit --quiet --message 'The tree under test'
+npm install --global --install-links --prefix "$scratch/cloned" --loglevel error --no-audit --no-fund "git+file://$scratch/spoor.git"
 try_out "$scratch/cloned/bin/spoor" git
