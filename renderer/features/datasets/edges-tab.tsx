@@ -1,19 +1,13 @@
-import { useQuery } from '@tanstack/react-query';
-import { useState } from 'react';
-import { createPortal } from 'react-dom';
 import type { JudgedEdge, Surroundings } from '../../../main/api/contract.ts';
-import { answerTo } from '../../api/queries.tsx';
 import { Time, ZoneName } from '../../time/zone.tsx';
 import { count } from '../../ui/count.ts';
-import { Dialog } from '../../ui/dialog.tsx';
 import { GradeTag } from '../../ui/grade.tsx';
-import { Failure } from '../../ui/message.tsx';
 import { Pane } from '../../ui/pane.tsx';
 import { Known, Sheet } from '../../ui/sheet.tsx';
-import { RecordCard } from '../evidence/record-card.tsx';
 import { Means } from '../job/means.tsx';
 import { OpenEvent } from '../story/open-event.tsx';
 import { DatasetLink } from './words.tsx';
+import { RecordButton } from '../evidence/record-button.tsx';
 
 export function EdgesTab({ edges, counts }: Surroundings) {
   if (edges.length === 0)
@@ -76,27 +70,9 @@ function Row({ edge: { source, target, derivations, first, broken } }: { edge: J
 
 /** A query's record, or a job's, which stands behind no event. */
 export function OpenRecord({ at }: { at: string }) {
-  const [isOpen, setOpen] = useState(false);
-  const { data, error } = useQuery({ ...answerTo('graph.record', { ref: at }), enabled: isOpen });
   return (
-    <>
-      <button type="button" className="quiet" onClick={() => setOpen(true)}>
-        record
-      </button>
-      {/* Within its cell, it would take the table's styles. */}
-      {isOpen &&
-        createPortal(
-          <Dialog title="The record behind this edge" onClose={() => setOpen(false)}>
-            {error && <Failure message={error.message} />}
-            <div className="evidence-body edge-record">{data && <RecordCard record={data} />}</div>
-            <footer>
-              <button type="button" onClick={() => setOpen(false)}>
-                Close
-              </button>
-            </footer>
-          </Dialog>,
-          document.body,
-        )}
-    </>
+    <RecordButton at={at} channel="graph.record" title="The record behind this edge">
+      record
+    </RecordButton>
   );
 }

@@ -3,11 +3,11 @@ import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { useRef, useState } from 'react';
 import type { ExposureReport } from '../../../main/api/contract.ts';
 import { answerTo } from '../../api/queries.tsx';
-import { amend, hrefOf, useAddress } from '../../shell/route.ts';
-import { count } from '../../ui/count.ts';
+import { hrefOf, useAddress } from '../../shell/route.ts';
 import { Failure } from '../../ui/message.tsx';
 import { Verbatim } from '../../ui/verbatim.tsx';
 import { ExposureMatrix } from './matrix.tsx';
+import { FollowAmbiguous } from '../path/follow-ambiguous.tsx';
 
 /** Half of what a request may hold, since the text is escaped on its way. */
 const MAX_TRIAL_BYTES = 1 << 19;
@@ -73,16 +73,7 @@ function Report({ report, possible }: { report: ExposureReport; possible: boolea
         <p>
           <strong>{summary}</strong>
         </p>
-        {(possible || doubted > 0) && (
-          <label>
-            <input
-              type="checkbox"
-              checked={possible}
-              onChange={() => amend({ possible: possible ? null : 1 }, { replace: true })}
-            />{' '}
-            Follow ambiguous steps too{!possible && `, to ${count(doubted, 'more file')}`}
-          </label>
-        )}
+        <FollowAmbiguous possible={possible} doubted={doubted} />
       </section>
       {readers.length > 0 && <ExposureMatrix report={report} />}
       <p className="caveat">

@@ -1,10 +1,9 @@
 import type { Entitlement, ExposureReport, ToldReader } from '../../../main/api/contract.ts';
-import { Time, ZoneName } from '../../time/zone.tsx';
-import { GradeTag } from '../../ui/grade.tsx';
+import { ZoneName } from '../../time/zone.tsx';
 import { Pane } from '../../ui/pane.tsx';
 import { Verbatim } from '../../ui/verbatim.tsx';
 import { UserLink } from '../identity/user-link.tsx';
-import { OpenEvent } from '../story/open-event.tsx';
+import { FirstReadCells } from '../path/first-read.tsx';
 
 /** Each has a sign, so that none rests on its colour. */
 const CELLS: Record<Entitlement, [sign: string, words: string]> = {
@@ -61,7 +60,6 @@ export function ExposureMatrix({ report: { source, fields, readers, total } }: {
 
 function Row({ reader }: { reader: ToldReader }) {
   const { user, real_user, entitlements, standing, what, isInDoubt, first } = reader;
-  const isWall = first.time_basis === 'wall';
   return (
     <tr className={isInDoubt ? 'in-doubt' : undefined}>
       <th scope="row" className="tight">
@@ -77,15 +75,7 @@ function Row({ reader }: { reader: ToldReader }) {
       ))}
       <td>{standing}</td>
       <td>{what}</td>
-      <td className="tight">
-        <Time ms={first.time_ms} isWall={isWall} bare={!isWall} />
-      </td>
-      <td className="tight">
-        <GradeTag grade={first.confidence} />
-      </td>
-      <td className="tight">
-        <OpenEvent id={first.event_id} label="first read" />
-      </td>
+      <FirstReadCells first={first} />
     </tr>
   );
 }

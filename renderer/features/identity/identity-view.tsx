@@ -10,7 +10,7 @@ import { Failure, Message } from '../../ui/message.tsx';
 import { Verbatim } from '../../ui/verbatim.tsx';
 import { AccountList } from './account-list.tsx';
 import { ArrivalsPane } from './arrivals-pane.tsx';
-import { RecordButton } from './record-button.tsx';
+import { RecordButton } from '../evidence/record-button.tsx';
 import { Caveats, SightingsPane } from './sightings-pane.tsx';
 
 /** The case's accounts, or one of them. */
@@ -71,7 +71,7 @@ function AccountFacts({ report: { authentication, principals, groups } }: { repo
             <span className="muted">no group file shows it in any</span>
           ) : (
             groups.map(({ group_name, is_primary, confidence, ref }) => (
-              <RecordButton key={group_name} at={ref}>
+              <RecordButton channel="identity.record" key={group_name} at={ref}>
                 {confidence === 'ambiguous' && 'perhaps '}
                 <Verbatim text={group_name} />
                 {is_primary === 1 && ' (primary)'}

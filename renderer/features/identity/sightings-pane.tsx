@@ -4,7 +4,7 @@ import { Pane } from '../../ui/pane.tsx';
 import { Known, Sheet } from '../../ui/sheet.tsx';
 import { Verbatim } from '../../ui/verbatim.tsx';
 import { OpenEvent } from '../story/open-event.tsx';
-import { RecordButton } from './record-button.tsx';
+import { RecordButton } from '../evidence/record-button.tsx';
 import { UserLink } from './user-link.tsx';
 
 interface SightingsProps {
@@ -54,7 +54,13 @@ function Row({ sighting }: { sighting: ToldSighting }) {
       </td>
       <td className="tight">{last_ms !== first_ms && <Time ms={last_ms} isWall={isWall} bare />}</td>
       <td className="tight">
-        {event_id === null ? <RecordButton at={ref}>first</RecordButton> : <OpenEvent id={event_id} label="first" />}
+        {event_id === null ? (
+          <RecordButton channel="identity.record" at={ref}>
+            first
+          </RecordButton>
+        ) : (
+          <OpenEvent id={event_id} label="first" />
+        )}
       </td>
     </tr>
   );

@@ -13,6 +13,8 @@ import { AffectedPane } from '../datasets/affected-pane.tsx';
 import { UserLink } from '../identity/user-link.tsx';
 import { Means } from '../job/means.tsx';
 import { OpenEvent } from '../story/open-event.tsx';
+import { FirstReadCells } from './first-read.tsx';
+import { FollowAmbiguous } from './follow-ambiguous.tsx';
 
 const MAX_ROWS = 300;
 const STATES = { live: 'live', trash: 'in the trash', snapshot: 'in a snapshot', deleted: 'deleted' };
@@ -74,16 +76,7 @@ function Trace({ fileId, direction, possible }: TraceProps) {
             <Verbatim text={notice} />
           </p>
         ))}
-        {(possible || counts.doubted > 0) && (
-          <label>
-            <input
-              type="checkbox"
-              checked={possible}
-              onChange={() => amend({ possible: possible ? null : 1 }, { replace: true })}
-            />{' '}
-            Follow ambiguous steps too{!possible && `, to ${count(counts.doubted, 'more file')}`}
-          </label>
-        )}
+        <FollowAmbiguous possible={possible} doubted={counts.doubted} />
         {isCut && (
           <p className="muted">Each table has its first {MAX_ROWS} rows. The console's taint command has all.</p>
         )}
@@ -162,7 +155,6 @@ function FileRow({ file, numbers }: { file: TaintedFile; numbers: Numbers }) {
 
 function ReaderRow({ reader, numbers }: { reader: TaintReader; numbers: Numbers }) {
   const { user, real_user, host, client_ip, reads, in_jobs, perhaps_unread, first } = reader;
-  const isWall = first.time_basis === 'wall';
   return (
     <tr>
       <td className="tight">
@@ -178,15 +170,7 @@ function ReaderRow({ reader, numbers }: { reader: TaintReader; numbers: Numbers 
           <div className="muted">{perhaps_unread} perhaps only to plan a job or for a checksum</div>
         )}
       </td>
-      <td className="tight">
-        <Time ms={first.time_ms} isWall={isWall} bare={!isWall} />
-      </td>
-      <td className="tight">
-        <GradeTag grade={first.confidence} />
-      </td>
-      <td className="tight">
-        <OpenEvent id={first.event_id} label="first read" />
-      </td>
+      <FirstReadCells first={first} />
     </tr>
   );
 }

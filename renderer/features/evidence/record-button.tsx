@@ -4,12 +4,19 @@ import { createPortal } from 'react-dom';
 import { answerTo } from '../../api/queries.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
 import { Failure } from '../../ui/message.tsx';
-import { RecordCard } from '../evidence/record-card.tsx';
+import { RecordCard } from './record-card.tsx';
 
-/** Opens a login's line or a group's. The inspector cannot, since it shows only events. */
-export function RecordButton({ at, children }: { at: string; children: ReactNode }) {
+interface Props {
+  at: string;
+  channel: 'graph.record' | 'identity.record';
+  title?: string;
+  children: ReactNode;
+}
+
+/** Opens a record that stands behind no event, such as a login's or a query's. The inspector shows only events. */
+export function RecordButton({ at, channel, title = 'The record', children }: Props) {
   const [isOpen, setOpen] = useState(false);
-  const { data, error } = useQuery({ ...answerTo('identity.record', { ref: at }), enabled: isOpen });
+  const { data, error } = useQuery({ ...answerTo(channel, { ref: at }), enabled: isOpen });
   return (
     <>
       <button type="button" className="quiet" onClick={() => setOpen(true)}>
@@ -18,9 +25,9 @@ export function RecordButton({ at, children }: { at: string; children: ReactNode
       {/* Inside a table's cell it would take the cell's styles. */}
       {isOpen &&
         createPortal(
-          <Dialog title="The record" onClose={() => setOpen(false)}>
+          <Dialog title={title} onClose={() => setOpen(false)}>
             {error && <Failure message={error.message} />}
-            {data && <RecordCard record={data} />}
+            <div className="evidence-body lone-record">{data && <RecordCard record={data} />}</div>
             <footer>
               <button type="button" onClick={() => setOpen(false)}>
                 Close
